@@ -1,0 +1,58 @@
+// The only compiler-specific spellings that core/ needs: annotations, bit_cast and FMA.
+#pragma once
+
+#include <cstdint>
+
+#define ULPZERO_API __attribute__((visibility("default")))
+
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define ULPZERO_FN __attribute__((host)) __attribute__((device, always_inline)) inline
+#elif defined(ULPZERO_DEVICE_SIDE) || !defined(__OPTIMIZE__)
+// Emulated lanes are long arrays: forcing them inline would only slow the build.
+#define ULPZERO_FN inline
+#else
+#define ULPZERO_FN __attribute__((always_inline)) inline
+#endif
+
+// Floating-point inline functions get a different linker name in each half of the library and in
+// users' code. Otherwise the linker could pick a copy built with other flags, and change our bits.
+#if defined(ULPZERO_DEVICE_SIDE)
+#define ULPZERO_PRIVATE library_device
+#elif defined(ULPZERO_BUILDING)
+#define ULPZERO_PRIVATE library_host
+#else
+#define ULPZERO_PRIVATE caller
+#endif
+
+namespace ulpzero::inline ULPZERO_PRIVATE::math {
+
+template <class To, class From>
+ULPZERO_FN To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// a * b + c, rounded once.
+ULPZERO_FN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+ULPZERO_FN double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+
+/// Correctly rounded.
+ULPZERO_FN float sqrt(float x) { return __builtin_sqrtf(x); }
+ULPZERO_FN double sqrt(double x) { return __builtin_sqrt(x); }
+
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::math
+
+namespace ulpzero::detail {
+
+/// The upper half of the 128-bit product.
+ULPZERO_FN std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
+#if defined(__CUDA_ARCH__)
+  return __umul64hi(a, b);
+#else
+  return static_cast<std::uint64_t>((static_cast<__uint128_t>(a) * b) >> 64);
+#endif
+}
+
+}  // namespace ulpzero::detail
