@@ -14,6 +14,14 @@
 #define ULPZERO_FN __attribute__((always_inline)) inline
 #endif
 
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define ULPZERO_KEEP_LOOP _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define ULPZERO_KEEP_LOOP
+#else
+#define ULPZERO_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
 // Floating-point inline functions get a different linker name in each half of the library and in
 // users' code. Otherwise the linker could pick a copy built with other flags, and change our bits.
 #if defined(ULPZERO_DEVICE_SIDE)

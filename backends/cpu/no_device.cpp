@@ -1,0 +1,14 @@
+// The GPU backend of a build that has none.
+#include <ulpzero/backends/queue.hpp>
+#include <ulpzero/config.hpp>
+
+#if ULPZERO_BACKEND_CPU
+namespace ulpzero {
+
+std::string missing_device() { return {}; }
+std::shared_ptr<const detail::Queue> detail::open_device_queue(Executor /*exec*/) { return {}; }
+std::vector<DeviceInfo> detail::list_gpus() { return {}; }
+bool detail::in_gpu_memory(const void* /*pointer*/) { return false; }
+
+}  // namespace ulpzero
+#endif

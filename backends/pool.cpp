@@ -1,0 +1,125 @@
+#include <ulpzero/backends/pool.hpp>
+
+#include <list>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <ulpzero/backends/scratch.hpp>
+#include <ulpzero/core/error.hpp>
+
+namespace ulpzero {
+namespace detail {
+
+struct Pool {
+  // Kokkos has no hook for the end of an instance, so the pool keeps it alive.
+  std::shared_ptr<const Queue> queue;
+  Queue::Identity identity{};
+  bool leased = false;
+  // The last block is in use. Queued kernels and captured graphs may still point into the others.
+  std::vector<std::shared_ptr<void>> blocks;
+  Index capacity = 0;
+  Index held = 0;
+  std::unique_ptr<AlarmPost> alarm;
+};
+
+namespace {
+
+struct Registry {
+  std::mutex mutex;
+  std::list<Pool> pools;
+  bool hooked = false;
+};
+
+Registry& registry() {
+  // Never destroyed: Kokkos may end after static destructors have run, or not at all.
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+void free_all_pools() {
+  const std::lock_guard lock(registry().mutex);
+  registry().pools.clear();
+  registry().hooked = false;
+}
+
+}  // namespace
+
+Lease::Lease(const std::shared_ptr<const Queue>& queue) {
+  const Queue::Identity identity = queue->identity();
+  Registry& all = registry();
+  const std::lock_guard lock(all.mutex);
+  for (Pool& pool : all.pools) {
+    if (pool_ == nullptr && !pool.leased && pool.identity == identity) pool_ = &pool;
+  }
+  if (pool_ == nullptr) {
+    if (!std::exchange(all.hooked, true)) at_finalize(free_all_pools);
+    pool_ = &all.pools.emplace_back();
+    pool_->queue = queue;
+    pool_->identity = identity;
+  }
+  pool_->leased = true;
+}
+
+Lease::~Lease() {
+  const std::lock_guard lock(registry().mutex);
+  pool_->leased = false;
+}
+
+std::byte* Lease::memory(const char* op, Index bytes) {
+  Pool& pool = *pool_;
+  if (bytes > pool.capacity) {
+    // Growing by half keeps the outgrown blocks, all together, under twice the last one.
+    Index size = greater(bytes, pool.capacity + pool.capacity / 2);
+    std::shared_ptr<void> block;
+    try {
+      block = pool.queue->allocate(op, "ulpzero::scratch", size);
+    } catch (const Error&) {
+      if (size == bytes) throw;
+      size = bytes;
+      block = pool.queue->allocate(op, "ulpzero::scratch", size);
+    }
+    const std::lock_guard lock(registry().mutex);
+    if (!pool.identity.on_device) {  // The CPU has finished with its earlier block.
+      pool.blocks.clear();
+      pool.held = 0;
+    }
+    pool.blocks.push_back(std::move(block));
+    pool.capacity = size;
+    pool.held += size;
+  }
+  return static_cast<std::byte*>(pool.blocks.back().get());
+}
+
+AlarmPost& Lease::alarm(const char* op) {
+  if (!pool_->alarm) pool_->alarm = pool_->queue->make_alarm(op);
+  return *pool_->alarm;
+}
+
+}  // namespace detail
+
+std::int64_t scratch_bytes(Executor exec) {
+  const auto identity = detail::open_queue("scratch_bytes", exec)->identity();
+  const std::lock_guard lock(detail::registry().mutex);
+  std::int64_t bytes = 0;
+  for (const detail::Pool& pool : detail::registry().pools) {
+    if (pool.identity == identity) bytes += pool.held;
+  }
+  return bytes;
+}
+
+void release(Executor exec) {
+  const auto queue = detail::open_queue("release", exec);
+  std::list<detail::Pool> idle;
+  {
+    const std::lock_guard lock(detail::registry().mutex);
+    std::list<detail::Pool>& pools = detail::registry().pools;
+    for (auto next = pools.begin(); next != pools.end();) {
+      const auto pool = next++;
+      if (!pool->leased && pool->identity == queue->identity()) idle.splice(idle.end(), pools, pool);
+    }
+  }
+  queue->fence("release");
+}
+
+}  // namespace ulpzero

@@ -1,0 +1,50 @@
+// Tuning values that are read at run time. They change speed and never bits. The sizes of register
+// tiles must be known to the compiler, and are in cpu/shapes.hpp and gpu/shapes.hpp.
+#pragma once
+
+#include <ulpzero/core/integer.hpp>
+
+namespace ulpzero::detail {
+
+struct Tuning {
+  int team_threads;      ///< The usual team.
+  int threads_per_unit;  ///< That many in flight keep a multiprocessor or a core busy.
+  int waves;             ///< Work is cut into that many device-fulls, so that its end is ragged less.
+  Index thread_grain;    ///< The fewest elements that are worth waking CPU threads for.
+
+  int short_row;     ///< Rows up to this long are spread over lanes without a loop.
+  int serial_tiles;  ///< A group goes through this many tiles in turn to save a launch.
+  int whole_tiles;   ///< Or this many, if there are rows enough to fill the device.
+
+  int segment_chunk;     ///< The fewest rows of a segment that are summed ahead; a power of two.
+  int sort_teams;        ///< For each unit.
+  int sort_alone_tiles;  ///< One team sorts this many tiles by itself, in one launch.
+};
+
+inline constexpr Tuning cpu_tuning{.team_threads = 1,
+                                   .threads_per_unit = 1,
+                                   .waves = 8,
+                                   .thread_grain = 1 << 15,
+                                   .short_row = 8,
+                                   .serial_tiles = 256,
+                                   .whole_tiles = 4096,
+                                   .segment_chunk = 256,
+                                   .sort_teams = 2,
+                                   .sort_alone_tiles = 8};
+
+/// Measured on an H100.
+inline constexpr Tuning gpu_tuning{.team_threads = 256,
+                                   .threads_per_unit = 1024,
+                                   .waves = 8,
+                                   .thread_grain = 0,
+                                   .short_row = 32,
+                                   .serial_tiles = 4,
+                                   .whole_tiles = 32,
+                                   .segment_chunk = 32,
+                                   .sort_teams = 6,
+                                   .sort_alone_tiles = 2};
+
+/// The table in force for the GPU or the CPU. Change it only while no call runs.
+ULPZERO_API Tuning& tuning_table(bool device);
+
+}  // namespace ulpzero::detail

@@ -1,0 +1,62 @@
+// A nest of loops over several tensors at once: what is left of their descriptors once an operator
+// has matched up their axes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include <ulpzero/core/dims.hpp>
+#include <ulpzero/core/integer.hpp>
+
+namespace ulpzero::detail {
+
+inline constexpr int max_operands = 4;
+
+struct Loop {
+  Index extent = 1;
+  Index stride[max_operands] = {};  ///< Of each operand, in elements.
+};
+
+/// Outermost first. Iterations are numbered in C order.
+class Loops {
+ public:
+  /// Adds an innermost loop, unless its extent is 1.
+  void push(const Loop& loop) {
+    if (loop.extent != 1) (*this)[size_++] = loop;
+  }
+
+  /// Removes and returns the innermost loop; one of extent 1 if there is none.
+  Loop pop() { return size_ == 0 ? Loop{} : (*this)[--size_]; }
+
+  [[nodiscard]] Loop innermost() const { return size_ == 0 ? Loop{} : (*this)[size_ - 1]; }
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] Index iterations() const;
+
+  Loop& operator[](int i) { return loops_[static_cast<std::size_t>(i)]; }
+  const Loop& operator[](int i) const { return loops_[static_cast<std::size_t>(i)]; }
+  Loop* begin() { return loops_.data(); }
+  Loop* end() { return loops_.data() + size_; }
+  [[nodiscard]] const Loop* begin() const { return loops_.data(); }
+  [[nodiscard]] const Loop* end() const { return loops_.data() + size_; }
+
+  /// Joins neighbours that every operand steps through evenly. Iterations keep their numbers.
+  void merge();
+
+  /// Moves an operand's shortest strides innermost, and its zero strides outermost.
+  void sort_by_stride(int operand);
+
+  /// Sets an operand's strides so that its offset is the number of the iteration.
+  void number(int operand);
+
+  /// Whether an operand has stride 1 innermost, and multiples of `alignment` elsewhere.
+  [[nodiscard]] bool contiguous(int operand, Index alignment) const;
+
+  /// Whether all of an operand's strides are multiples of `alignment`.
+  [[nodiscard]] bool aligned(int operand, Index alignment) const;
+
+ private:
+  std::array<Loop, max_rank> loops_;
+  int size_ = 0;
+};
+
+}  // namespace ulpzero::detail
