@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22...3.31)
+
+# Kokkos needs hipcc as the C++ compiler for HIP, and project() fixes the compiler.
+if(ULPZERO_BACKEND STREQUAL "hip" AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER hipcc HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES bin REQUIRED)
+endif()
+
+project(ulpzero VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Tensor operators on Kokkos, with the same bits on every device")
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/options.cmake)
+include(cmake/kokkos/find.cmake)
+include(cmake/flags.cmake)
+include(cmake/headers.cmake)
+include(cmake/sources.cmake)
+
+set(folders core ops backends/cpu)
+if(ULPZERO_BACKEND MATCHES "cuda|hip")
+  list(APPEND folders backends/gpu backends/${ULPZERO_BACKEND})
+elseif(ULPZERO_BACKEND STREQUAL "emulated")
+  list(APPEND folders backends/emulated)
+endif()
+ulpzero_glob(library_sources ${folders})
+file(GLOB shared_backend_sources CONFIGURE_DEPENDS backends/*.cpp)
+
+add_library(ulpzero_library_settings INTERFACE)
+target_compile_definitions(ulpzero_library_settings INTERFACE ULPZERO_BUILDING)
+
+add_library(ulpzero)
+add_library(ulpzero::ulpzero ALIAS ulpzero)
+target_link_libraries(ulpzero PUBLIC ulpzero_headers Kokkos::kokkos)
+ulpzero_target_sources(ulpzero
+  SOURCES ${library_sources} ${shared_backend_sources}
+  USES ulpzero_library_settings)
+
+if(ULPZERO_BUILD_COMMAND OR ULPZERO_BUILD_TESTS)
+  include(cmake/command.cmake)
+endif()
+if(ULPZERO_BUILD_TESTS)
+  enable_testing()
+  include(cmake/tests.cmake)
+endif()

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What ./dev needs on a machine, and how to install it. Sourced by ./dev.
+
+# Installs those of the named Debian packages that are missing. Elsewhere CMake names what it lacks.
+install_packages() {
+  command -v apt-get >/dev/null || return 0
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+
+  echo "dev: installing ${missing[*]}" >&2
+  [[ $EUID -eq 0 ]] || apt=(sudo "${apt[@]}")
+  # An unrelated repository may be out of reach; only the installation has to succeed.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install --yes --no-install-recommends -oDPkg::Lock::Timeout=300 "${missing[@]}" >&2
+}
+
+# install_program PROGRAM PACKAGE...: a program from a module or another package manager will do.
+install_program() {
+  command -v "$1" >/dev/null || install_packages "${@:2}"
+}
+
+has_nvcc() {
+  command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]
+}
+
+install_build_tools() {
+  install_program "${CXX:-c++}" g++
+  install_program cmake cmake
+  install_program ninja ninja-build
+  install_program ccache ccache
+  install_packages libcli11-dev nlohmann-json3-dev libxxhash-dev
+  if [[ $1 == *hip && ! -d ${ROCM_PATH:-/opt/rocm} ]]; then
+    install_packages hipcc libamdhip64-dev rocm-device-libs
+    # Debian's hipcc runs one version of Clang, and needs that version's OpenMP.
+    install_packages "libomp-$(dpkg-query --show --showformat='${Depends}' hipcc |
+      grep -oPm1 '(^| )clang-\K[0-9]+')-dev"
+  fi
+}
+
+install_test_libraries() {
+  install_packages doctest-dev librapidcheck-dev libmpfr-dev
+}
+
+# Puts pytest and the Python linters on PATH, from a virtual environment in build/.
+install_python_tools() {
+  local venv=$PWD/build/venv requirements=cmake/dev/requirements.txt
+  if ! cmp --silent "$requirements" "$venv/requirements.txt"; then
+    python3 -c 'import ensurepip' &>/dev/null || install_packages python3-venv
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --requirement "$requirements"
+    cp "$requirements" "$venv/requirements.txt"
+  fi
+  PATH=$venv/bin:$PATH
+}

@@ -1,0 +1,76 @@
+# Provides Kokkos::kokkos: the parent's, else an installed one, else the distribution's. Settles
+# ULPZERO_BACKEND to match.
+
+include(${CMAKE_CURRENT_LIST_DIR}/fallback.cmake)
+
+# Reads KokkosCore_config.h, the one record that every Kokkos has, installed or not. Sets
+# kokkos_version, kokkos_features (the names after KOKKOS_ENABLE_) and kokkos_include_dirs.
+function(ulpzero_inspect_kokkos)
+  set(dirs "")
+  foreach(target Kokkos::kokkos Kokkos::kokkoscore)
+    if(TARGET ${target})
+      get_target_property(target_dirs ${target} INTERFACE_INCLUDE_DIRECTORIES)
+      list(APPEND dirs ${target_dirs})
+    endif()
+  endforeach()
+  list(TRANSFORM dirs REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1")
+  find_file(ulpzero_kokkos_config KokkosCore_config.h PATHS ${dirs}
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+
+  file(STRINGS "${ulpzero_kokkos_config}" features REGEX "^#define KOKKOS_ENABLE_")
+  list(TRANSFORM features REPLACE "^#define KOKKOS_ENABLE_([A-Z0-9_]+).*" "\\1")
+  file(STRINGS "${ulpzero_kokkos_config}" number REGEX "^#define KOKKOS_VERSION ")
+  string(REGEX REPLACE ".* ([0-9]+)0?([0-9][0-9])([0-9][0-9])$" "\\1.\\2.\\3" version "${number}")
+  string(REGEX REPLACE "\\.0([0-9])" ".\\1" version "${version}")
+
+  set(kokkos_version "${version}" PARENT_SCOPE)
+  set(kokkos_features "${features}" PARENT_SCOPE)
+  set(kokkos_include_dirs "${dirs}" PARENT_SCOPE)
+endfunction()
+
+set(kokkos_origin "the parent project")
+if(NOT TARGET Kokkos::kokkos AND NOT ULPZERO_KOKKOS STREQUAL "fallback")
+  find_package(Kokkos CONFIG QUIET)
+  set(kokkos_origin "${Kokkos_DIR}")
+endif()
+if(NOT TARGET Kokkos::kokkos)
+  if(ULPZERO_KOKKOS STREQUAL "installed")
+    ulpzero_fail_without_kokkos("ULPZERO_KOKKOS=installed rules out the fallback.")
+  endif()
+  ulpzero_build_fallback_kokkos(kokkos_origin)
+  # None of this may stay in CMake's cache: another backend or GPU needs another Kokkos.
+  unset(Kokkos_DIR CACHE)
+  set(Kokkos_COMPILE_LAUNCHER "${kokkos_origin}/bin/kokkos_launch_compiler")
+  set(Kokkos_NVCC_WRAPPER "${kokkos_origin}/bin/nvcc_wrapper")
+  find_package(Kokkos CONFIG QUIET REQUIRED PATHS "${kokkos_origin}"
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  unset(Kokkos_DIR CACHE)
+endif()
+
+ulpzero_inspect_kokkos()
+set(kokkos_name "Kokkos ${kokkos_version} from ${kokkos_origin}")
+if(kokkos_version VERSION_LESS 3.4 OR kokkos_version VERSION_GREATER_EQUAL 6)
+  message(FATAL_ERROR "ulpzero needs Kokkos 3.4 to 5.x, and found ${kokkos_name}.")
+endif()
+foreach(device SYCL OPENMPTARGET OPENACC NEXTSILICON)
+  if(device IN_LIST kokkos_features)
+    message(FATAL_ERROR "${kokkos_name} enables ${device}. ulpzero does not know that backend's "
+      "strict floating-point flags, so it could not promise the same bits.")
+  endif()
+endforeach()
+
+if("CUDA" IN_LIST kokkos_features)
+  set(kokkos_backends cuda)
+elseif("HIP" IN_LIST kokkos_features)
+  set(kokkos_backends hip)
+else()
+  set(kokkos_backends cpu emulated)
+endif()
+if(ULPZERO_BACKEND STREQUAL "")
+  list(GET kokkos_backends 0 ULPZERO_BACKEND)
+elseif(NOT ULPZERO_BACKEND IN_LIST kokkos_backends)
+  list(JOIN kokkos_backends " or " served)
+  message(FATAL_ERROR "ULPZERO_BACKEND is ${ULPZERO_BACKEND}, but ${kokkos_name} serves ${served}. "
+    "Name another with -DKokkos_DIR, or build the distribution's with -DULPZERO_KOKKOS=fallback.")
+endif()
+message(STATUS "ulpzero: ${ULPZERO_BACKEND} backend on ${kokkos_name}")

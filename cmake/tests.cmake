@@ -1,0 +1,44 @@
+# Everything that ctest runs.
+
+find_package(doctest CONFIG QUIET)
+find_package(rapidcheck CONFIG QUIET)
+find_path(ULPZERO_MPFR_INCLUDE_DIR mpfr.h)
+# Static where possible, so that the test program can be copied to a machine with a GPU.
+find_library(ULPZERO_MPFR_LIBRARY NAMES libmpfr.a mpfr)
+find_library(ULPZERO_GMP_LIBRARY NAMES libgmp.a gmp)
+if(NOT (doctest_FOUND AND rapidcheck_FOUND AND ULPZERO_MPFR_INCLUDE_DIR AND ULPZERO_MPFR_LIBRARY
+        AND ULPZERO_GMP_LIBRARY))
+  message(FATAL_ERROR "The tests need doctest, RapidCheck and MPFR (in Debian: doctest-dev "
+    "librapidcheck-dev libmpfr-dev). To do without, configure with -DULPZERO_BUILD_TESTS=OFF.")
+endif()
+
+add_library(ulpzero_test_settings INTERFACE)
+target_include_directories(ulpzero_test_settings SYSTEM INTERFACE "${ULPZERO_MPFR_INCLUDE_DIR}")
+target_link_libraries(ulpzero_test_settings INTERFACE ulpzero_tool_settings
+  doctest::doctest rapidcheck "${ULPZERO_MPFR_LIBRARY}" "${ULPZERO_GMP_LIBRARY}")
+
+ulpzero_glob(unit_sources tests/unit)
+if(unit_sources)
+add_executable(ulpzero_tests)
+target_link_libraries(ulpzero_tests PRIVATE ulpzero_tools ulpzero_test_settings)
+ulpzero_target_sources(ulpzero_tests SOURCES ${unit_sources} USES ulpzero_test_settings)
+add_test(NAME unit COMMAND ulpzero_tests)
+endif()
+
+ulpzero_glob(examples examples)
+foreach(source IN LISTS examples)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(example_${name})
+  target_link_libraries(example_${name} PRIVATE ulpzero::ulpzero)
+  ulpzero_target_sources(example_${name} KOKKOS_SOURCES "${source}")
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()
+
+if(command_sources)
+add_test(NAME conformance COMMAND ulpzero_command conform --tier quick)
+
+foreach(suite cli project)
+  add_test(NAME ${suite} COMMAND pytest tests/${suite} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "ULPZERO=$<TARGET_FILE:ulpzero_command>")
+endforeach()
+endif()
