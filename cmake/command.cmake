@@ -27,8 +27,10 @@ add_library(ulpzero_tool_settings INTERFACE)
 target_include_directories(ulpzero_tool_settings INTERFACE "${tools_include_dir}")
 target_include_directories(ulpzero_tool_settings SYSTEM INTERFACE "${ULPZERO_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(ulpzero_tool_settings INTERFACE XXH_INLINE_ALL)
+# Given bare, CMake would merge the flag with the second half of Kokkos's `-Xcompiler -fopenmp`.
+target_compile_options(ulpzero_tool_settings INTERFACE "SHELL:${OpenMP_CXX_FLAGS}")
 target_link_libraries(ulpzero_tool_settings INTERFACE
-  CLI11::CLI11 nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  CLI11::CLI11 nlohmann_json::nlohmann_json $<LINK_ONLY:OpenMP::OpenMP_CXX>)
 
 ulpzero_glob(tools_sources tests/conformance perf)
 if(tools_sources)

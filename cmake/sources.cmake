@@ -71,4 +71,8 @@ function(ulpzero_target_sources target)
   set_target_properties(${target} PROPERTIES
     LINKER_LANGUAGE CXX
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  if(ULPZERO_BACKEND STREQUAL "cuda")
+    # A program copied to another machine then finds a toolkit in the usual place.
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH /usr/local/cuda/lib64)
+  endif()
 endfunction()
