@@ -60,7 +60,9 @@ if(ULPZERO_BACKEND STREQUAL "cuda")
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --version OUTPUT_VARIABLE banner)
   if(banner MATCHES "nvcc")
     list(APPEND host_flags --host-only)
-  elseif(Kokkos_NVCC_WRAPPER AND NOT Kokkos_CXX_COMPILER_ID STREQUAL "Clang")
+  elseif(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA" OR KOKKOS_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    find_program(Kokkos_NVCC_WRAPPER nvcc_wrapper HINTS ${kokkos_include_dirs}
+      PATH_SUFFIXES ../bin REQUIRED)
     # Kokkos's own launcher cannot be combined with ccache. The C++ compiler follows -ccbin.
     list(APPEND kokkos_launcher "${Kokkos_NVCC_WRAPPER}" -ccbin)
     execute_process(COMMAND "${Kokkos_NVCC_WRAPPER}" --version OUTPUT_VARIABLE banner)
@@ -81,6 +83,11 @@ elseif(ULPZERO_BACKEND STREQUAL "hip")
   list(APPEND host_flags -x c++)
   list(APPEND kokkos_flags
     -fno-gpu-flush-denormals-to-zero -fhip-fp32-correctly-rounded-divide-sqrt)
+  if(ULPZERO_GPU_ARCH)
+    # Otherwise hipcc looks for a card even for host code, and prints a traceback if there is none.
+    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env HCC_AMDGPU_TARGET=${ULPZERO_GPU_ARCH})
+    list(PREPEND CMAKE_CXX_LINKER_LAUNCHER env HCC_AMDGPU_TARGET=${ULPZERO_GPU_ARCH})
+  endif()
 endif()
 
 string(JOIN " " ULPZERO_FLAGS ${user_flags} ${host_flags})

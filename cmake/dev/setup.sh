@@ -4,10 +4,10 @@
 # Installs those of the named Debian packages that are missing. Elsewhere CMake names what it lacks.
 install_packages() {
   command -v apt-get >/dev/null || return 0
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  local package state missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   for package; do
-    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      missing+=("$package")
+    state=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
+    [[ $state == installed* ]] || missing+=("$package")
   done
   [[ ${#missing[@]} -gt 0 ]] || return 0
 
@@ -27,18 +27,28 @@ has_nvcc() {
   command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]
 }
 
+has_rocm() {
+  [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]]
+}
+
 install_build_tools() {
   install_program "${CXX:-c++}" g++
   install_program cmake cmake
   install_program ninja ninja-build
   install_program ccache ccache
   install_packages libcli11-dev nlohmann-json3-dev libxxhash-dev
-  if [[ $1 == *hip && ! -d ${ROCM_PATH:-/opt/rocm} ]]; then
-    install_packages hipcc libamdhip64-dev rocm-device-libs
-    # Debian's hipcc runs one version of Clang, and needs that version's OpenMP.
-    install_packages "libomp-$(dpkg-query --show --showformat='${Depends}' hipcc |
-      grep -oPm1 '(^| )clang-\K[0-9]+')-dev"
-  fi
+  if [[ $1 == *hip ]] && ! has_rocm; then install_debian_hip; fi
+}
+
+# The version of the Clang that Debian's hipcc runs.
+hip_clang_version() {
+  dpkg-query --show --showformat='${Depends}' hipcc | grep -oP '(^| )clang-\K[0-9]+'
+}
+
+install_debian_hip() {
+  install_packages hipcc libamdhip64-dev rocm-device-libs
+  # Debian allows one version of this package at a time, so apt may replace another.
+  install_packages "libomp-$(hip_clang_version)-dev"
 }
 
 install_test_libraries() {

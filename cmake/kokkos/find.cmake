@@ -20,7 +20,7 @@ function(ulpzero_inspect_kokkos)
   file(STRINGS "${ulpzero_kokkos_config}" features REGEX "^#define KOKKOS_ENABLE_")
   list(TRANSFORM features REPLACE "^#define KOKKOS_ENABLE_([A-Z0-9_]+).*" "\\1")
   file(STRINGS "${ulpzero_kokkos_config}" number REGEX "^#define KOKKOS_VERSION ")
-  string(REGEX REPLACE ".* ([0-9]+)0?([0-9][0-9])([0-9][0-9])$" "\\1.\\2.\\3" version "${number}")
+  string(REGEX REPLACE ".* ([0-9]+)([0-9][0-9])([0-9][0-9])$" "\\1.\\2.\\3" version "${number}")
   string(REGEX REPLACE "\\.0([0-9])" ".\\1" version "${version}")
 
   set(kokkos_version "${version}" PARENT_SCOPE)

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# ./dev lint and ./dev format. Sourced by ./dev.
+
+# Each version of LLVM formats and warns a little differently.
+readonly llvm=19
+
+# Prints the project's files that match the given git pathspecs, new ones included.
+project_files() {
+  git ls-files --cached --others --exclude-standard -- "$@" | xargs ls 2>/dev/null || true
+}
+
+reformat() {
+  install_packages "clang-format-$llvm"
+  install_python_tools
+  project_files '*.cpp' '*.hpp' | xargs "clang-format-$llvm" -i
+  ruff check --select I --fix --quiet
+  ruff format --quiet
+}
+
+# tidy BUILD_DIR [OPTION...]: runs clang-tidy on the sources named on standard input.
+tidy() {
+  # clang-tidy has no omp.h of its own and cannot read GCC's, so it borrows that of hipcc's Clang.
+  local openmp
+  openmp=$("clang-$(hip_clang_version)" -print-resource-dir)/include
+  xargs --max-args=1 --max-procs="$CMAKE_BUILD_PARALLEL_LEVEL" \
+    "clang-tidy-$llvm" --quiet --extra-arg=-fno-caret-diagnostics --extra-arg="-idirafter$openmp" \
+    -p "$@"
+}
+
+# Runs every linter, even after one has failed.
+lint() {
+  install_packages "clang-format-$llvm" "clang-tidy-$llvm" shellcheck
+  install_debian_hip
+  install_python_tools
+  # The emulated backend compiles both sides of every kernel. Only a GPU's own code needs HIP.
+  configure ci-sanitized -DULPZERO_BUILD_TESTS=ON >/dev/null
+  configure ci-hip -DULPZERO_BUILD_TESTS=ON >/dev/null
+  local gpu=('backends/gpu/*.cpp' 'backends/hip/*.cpp') status=0
+
+  project_files '*.cpp' '*.hpp' | xargs "clang-format-$llvm" --dry-run --Werror || status=1
+  ruff format --check --quiet || status=1
+  ruff check --quiet || status=1
+  mypy || status=1
+  shellcheck --external-sources dev .ci/run cmake/dev/*.sh || status=1
+  project_files '*.cpp' "${gpu[@]/#/:!}" ':!backends/cuda' | tidy build/ci-sanitized || status=1
+  project_files "${gpu[@]}" |
+    tidy build/ci-hip --config-file=.clang-tidy --extra-arg-before=-xhip \
+      --extra-arg=--cuda-host-only --extra-arg=-nogpulib || status=1
+  return "$status"
+}

@@ -1,0 +1,1 @@
+// Only its compile command matters: it is the one source that gets Kokkos.
