@@ -18,7 +18,7 @@ namespace ulpzero::detail {
 struct Alarm {
   static constexpr std::uint64_t silent = ~std::uint64_t{0};
   std::uint64_t* first = nullptr;  ///< In the kernels' memory: the least bad position, or `silent`.
-  int* raised = nullptr;           ///< In memory that the host can read without a copy.
+  int* raised = nullptr;           ///< If not null, a flag that the host can read without a copy.
 };
 
 /// The host's end of an Alarm.

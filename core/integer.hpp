@@ -24,10 +24,18 @@ ULPZERO_FN constexpr Index divide_up(Index n, Index divisor) { return (n + divis
 
 constexpr Index round_up(Index n, Index multiple) { return divide_up(n, multiple) * multiple; }
 
+inline bool is_aligned(const void* pointer, Index bytes) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % static_cast<std::uintptr_t>(bytes) == 0;
+}
+
 /// The least k with 2^k >= n.
 constexpr int log2_up(Index n) {
   return n <= 1 ? 0 : static_cast<int>(std::bit_width(static_cast<std::uint64_t>(n - 1)));
 }
+
+/// The same for kernels, which cannot call the standard library.
+template <Index n>
+inline constexpr int log2_of = log2_up(n);
 
 constexpr Index power_of_two_up(Index n) { return Index{1} << log2_up(n); }
 

@@ -18,7 +18,7 @@ class HostAlarm final : public AlarmPost {
  public:
   Alarm arm(const char* /*op*/) override {
     first_ = Alarm::silent;
-    return {&first_, &raised_};
+    return {&first_, nullptr};
   }
   void mark(const char* /*op*/) override {}
   std::optional<Index> wait(const char* /*op*/) override {
@@ -28,7 +28,6 @@ class HostAlarm final : public AlarmPost {
 
  private:
   std::uint64_t first_ = Alarm::silent;
-  int raised_ = 0;
 };
 
 template <class Space>

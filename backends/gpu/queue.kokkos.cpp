@@ -9,13 +9,13 @@ namespace {
 
 struct Gpu {
   DeviceInfo info;
-  bool reaches_host_memory;
+  bool reaches_host_memory;  // In hardware, as on Grace Hopper; not by page faults.
 };
 
 Gpu query(int device) {
   vendor::Properties properties{};
   check_gpu("devices", "querying the device", ULPZERO_GPU(GetDeviceProperties)(&properties, device));
-  // Kokkos takes its scratch, and a league's size, from the same budget and as int.
+  // Kokkos keeps a little of each team's scratch for itself, and refuses the largest grid.
   const int scratch = lesser(static_cast<int>(properties.sharedMemPerBlock) - 1024,
                              Kokkos::TeamPolicy<vendor::Execution>::scratch_size_max(0));
   const Limits limits{.teams = properties.maxGridSize[0] - 1,
@@ -27,7 +27,7 @@ Gpu query(int device) {
                       .units = properties.multiProcessorCount};
   return {{vendor::backend, properties.name, device, static_cast<Index>(properties.totalGlobalMem),
            properties.l2CacheSize, limits},
-          properties.pageableMemoryAccess != 0};
+          properties.pageableMemoryAccessUsesHostPageTables != 0};
 }
 
 /// Each device is asked once: a query takes as long as hundreds of launches.

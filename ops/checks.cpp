@@ -1,0 +1,99 @@
+#include <ulpzero/ops/checks.hpp>
+
+#include <ulpzero/core/overlap.hpp>
+
+namespace ulpzero::detail {
+
+void check_tensor(const Call& call, const char* name, const ConstTensor& tensor) {
+  if (tensor.dtype > all_dtypes.back()) {
+    call.fail(ErrorKind::type, name, " has the unknown type ", static_cast<int>(tensor.dtype));
+  }
+  if (tensor.strides.size() != tensor.rank()) {
+    call.fail(ErrorKind::value, name, " has shape ", tensor.shape, " but strides ", tensor.strides);
+  }
+  Index size = 1;
+  for (const Index extent : tensor.shape) {
+    if (extent < 0) call.fail(ErrorKind::value, name, " has a negative extent: ", tensor.shape);
+    if (__builtin_mul_overflow(size, greater<Index>(extent, 1), &size) || size > max_size) {
+      call.fail(ErrorKind::value, name, " has shape ", tensor.shape,
+                ", which overflows the limit of 2^60 elements");
+    }
+  }
+  if (tensor.size() == 0) return;
+  if (!footprint(tensor)) {
+    call.fail(ErrorKind::value, name, " has shape ", tensor.shape, " and strides ", tensor.strides,
+              ", which overflow the limit of 2^60 bytes");
+  }
+  if (call.planning()) return;
+
+  if (tensor.data == nullptr) {
+    call.fail(ErrorKind::value, name, " has shape ", tensor.shape, " but its data is null");
+  }
+  if (!is_aligned(tensor.data, size_of(tensor.dtype))) {
+    call.fail(ErrorKind::value, name, " is at ", tensor.data, ", which is not aligned for ",
+              tensor.dtype);
+  }
+  if (const char* const memory = call.queue().unreachable(tensor.data)) {
+    call.fail(ErrorKind::value, name, " is in ", memory, " at ", tensor.data,
+              ", which this execution space cannot reach");
+  }
+}
+
+void check_input(const Call& call, const char* name, const ConstTensor& tensor) {
+  check_tensor(call, name, tensor);
+  if (!is_built(tensor.dtype)) {
+    call.fail(ErrorKind::type, name, " is ", tensor.dtype,
+              ", which ULPZERO_TYPES left out of this build");
+  }
+}
+
+void check_output(const Call& call, const Tensor& out, DType dtype, const Dims& shape) {
+  check_tensor(call, "out", out);
+  check_type(call, "out", out, dtype);
+  check_shape(call, "out", out, shape);
+  if (out.size() > 0 && may_overlap_itself(out)) {
+    call.fail(ErrorKind::value, "out may overlap itself: it has shape ", out.shape, " and strides ",
+              out.strides);
+  }
+}
+
+void check_floating(const Call& call, const char* name, const ConstTensor& tensor) {
+  if (!is_floating(tensor.dtype)) {
+    call.fail(ErrorKind::type, name, " is ", tensor.dtype, " but must have a floating type");
+  }
+}
+
+void check_type(const Call& call, const char* name, const ConstTensor& tensor, DType dtype) {
+  if (tensor.dtype != dtype) {
+    call.fail(ErrorKind::type, name, " is ", tensor.dtype, " but must be ", dtype);
+  }
+}
+
+void check_shape(const Call& call, const char* name, const ConstTensor& tensor, const Dims& shape) {
+  if (tensor.shape != shape) {
+    call.fail(ErrorKind::value, name, " has shape ", tensor.shape, " but must have shape ", shape);
+  }
+}
+
+void check_apart(const Call& call, const Tensor& out, const char* name, const ConstTensor& input) {
+  if (call.planning() || out.size() == 0 || input.size() == 0) return;
+  if (may_overlap(out, input)) {
+    call.fail(ErrorKind::value, "out at ", out.data, " with strides ", out.strides, " overlaps ",
+              name, " at ", input.data, " with strides ", input.strides);
+  }
+}
+
+void check_apart_or_same(const Call& call, const Tensor& out, const char* name,
+                         const ConstTensor& input) {
+  if (!same_elements(out, input)) check_apart(call, out, name, input);
+}
+
+int check_axis(const Call& call, Index axis, const char* name, const Dims& shape) {
+  if (axis < -shape.size() || axis >= shape.size()) {
+    call.fail(ErrorKind::value, "axis ", axis, " is outside ", name, ", which has rank ",
+              shape.size(), " and shape ", shape);
+  }
+  return static_cast<int>(axis < 0 ? axis + shape.size() : axis);
+}
+
+}  // namespace ulpzero::detail

@@ -1,0 +1,76 @@
+#include <ulpzero/ops/index/indices.hpp>
+#include <ulpzero/ops/schedules/dispatch.hpp>
+#include <ulpzero/ops/schedules/map.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+namespace {
+
+struct CheckIndices {
+  Indices indices;
+  Alarm alarm;
+
+  ULPZERO_KERNEL bool fetch(Index /*position*/, const Index* offset) const {
+    return indices.valid(indices[offset[in_indices]]);
+  }
+  ULPZERO_KERNEL void commit(Index position, const Index* /*offset*/, bool valid) const {
+    if (!valid) raise(alarm, position);
+  }
+};
+
+template <class T>
+struct Gather {
+  const T* table;
+  T* out;
+  Indices indices;
+  Index stride;
+
+  ULPZERO_KERNEL T fetch(Index /*iteration*/, const Index* offset) const {
+    return table[offset[in_table] + static_cast<Index>(indices[offset[in_indices]]) * stride];
+  }
+  ULPZERO_KERNEL void commit(Index /*iteration*/, const Index* offset, const T& value) const {
+    out[offset[in_taken]] = value;
+  }
+};
+
+Alarm check_indices(Call& call, const Selection& selection) {
+  const Alarm alarm = call.arm_alarm();
+  run_map<3>(call, "check", selection.positions, CheckIndices{indices_of(selection), alarm});
+  call.mark_alarm();
+  return alarm;
+}
+
+}  // namespace
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
+
+namespace ulpzero::detail {
+
+using namespace kernel;  // NOLINT(google-build-using-namespace)
+
+template <>
+void TakeKernels<this_side>::check_only(Call& call, const Selection& selection) {
+  check_indices(call, selection);
+}
+
+template <>
+void TakeKernels<this_side>::take(Call& call, const Selection& selection, const void* table,
+                                  void* out) {
+  const Alarm alarm = check_indices(call, selection);
+  Loops loops = selection.positions;
+  for (const Loop& loop : selection.columns) loops.push(loop);
+  loops.sort_by_stride(in_taken);
+  loops.merge();
+
+  const auto gather = [&](auto type) {
+    using T = TypeIn<decltype(type)>;
+    const Index stride = selection.stride / (Index{sizeof(T)} / size_of(selection.dtype));
+    run_map<3>(call, "gather", loops,
+               Gather<T>{static_cast<const T*>(table), static_cast<T*>(out), indices_of(selection), stride}, alarm);
+  };
+  const Index bytes = size_of(selection.dtype);
+  if (selection.stride % (Index{sizeof(Block)} / bytes) == 0 && recount_in_blocks(loops, bytes, {out, table})) {
+    return gather(std::type_identity<Block>{});
+  }
+  with_width(selection.dtype, gather);
+}
+
+}  // namespace ulpzero::detail

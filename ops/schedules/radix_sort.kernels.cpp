@@ -1,0 +1,348 @@
+// Each pass cuts the pairs into one chunk for each team. The teams count their digits, a scan turns
+// the counts into where each chunk's share of each digit goes, and the teams move their pairs there,
+// a tile at a time. A tile is first put in order in scratch, so that what is written is contiguous.
+#include <ulpzero/ops/schedules/radix_sort.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+#include <ulpzero/backends/kernel.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+namespace {
+
+constexpr int digit_bits = 8;
+constexpr int radix = 1 << digit_bits;
+
+/// Runs f(i) for each i below `count`, shared among the team.
+template <class F>
+ULPZERO_KERNEL void share_out(Team& team, int count, const F& f) {
+  team.each([&](int group) {
+    for (int first = group * lane_count; first < count; first += team.groups() * lane_count) {
+      each_lane([&](int lane) {
+        if (first + lane < count) f(first + lane);
+      });
+    }
+  });
+}
+
+/// One group calls put(i, get(0) + ... + get(i - 1), get(i)) for each i below `count`.
+template <class T, class Get, class Put>
+ULPZERO_KERNEL void scan_in_group(int count, const Get& get, const Put& put) {
+  const int share = (count + lane_count - 1) / lane_count;
+  PerLane<T> sums;
+  each_lane([&](int lane) {
+    sums[lane] = 0;
+    for (int i = lane * share; i < lesser((lane + 1) * share, count); ++i) sums[lane] += get(i);
+  });
+  exclusive_sum(sums);
+  each_lane([&](int lane) {
+    for (int i = lane * share; i < lesser((lane + 1) * share, count); ++i) {
+      const T value = get(i);
+      put(i, sums[lane], value);
+      sums[lane] += value;
+    }
+  });
+}
+
+/// One pass. `Key` is also the type of values and of positions.
+template <class Key>
+struct SortPass {
+  using bounds = shapes::Sort<2 * sizeof(Key)>;
+  static constexpr int items = bounds::items;
+
+  Key* keys_in;
+  Key* values_in;
+  Key* keys_out;
+  Key* values_out;
+  Key* counts;  ///< Digit by digit, one for each chunk.
+  Key* totals;  ///< One for each digit.
+  Index count;
+  Index chunk_size;
+  int chunks;
+  int shift;
+  int bits;
+
+  /// The start of a team's scratch; `Staging` follows it.
+  struct Header {
+    Key next[radix];  ///< Where the chunk's next pair of each digit goes.
+    Key skip[radix];  ///< From a place in the ordered tile to the place in the output.
+    std::uint16_t starts[radix];
+  };
+
+  struct Staging {
+    Header& header;
+    Key* keys;
+    Key* values;
+    std::uint16_t* counters;  ///< Group by group, one for each digit.
+
+    ULPZERO_KERNEL explicit Staging(const Team& team)
+        : header(*reinterpret_cast<Header*>(team.scratch)),
+          keys(reinterpret_cast<Key*>(&header + 1)),
+          values(keys + tile_size(team.groups())),
+          counters(reinterpret_cast<std::uint16_t*>(values + tile_size(team.groups()))) {}
+  };
+
+  ULPZERO_FN static constexpr int tile_size(int groups) { return groups * lane_count * items; }
+  static constexpr int staging_bytes(int groups) {
+    return static_cast<int>(sizeof(Header)) + tile_size(groups) * 2 * static_cast<int>(sizeof(Key)) +
+           groups * radix * 2;
+  }
+
+  [[nodiscard]] ULPZERO_KERNEL int digit(Key key) const {
+    return static_cast<int>(key >> shift) & ((1 << bits) - 1);
+  }
+
+  /// Calls f(first, size) for each tile of a chunk.
+  template <class F>
+  ULPZERO_KERNEL void for_tiles(const Team& team, Index chunk, const F& f) const {
+    const Index end = lesser((chunk + 1) * chunk_size, count);
+    const int size = tile_size(team.groups());
+    for (Index first = chunk * chunk_size; first < end; first += size) {
+      f(first, static_cast<int>(lesser<Index>(end - first, size)));
+    }
+  }
+
+  /// Calls f(item, lane, place in the tile) for each pair of a group's, in the order of the input.
+  template <class F>
+  ULPZERO_KERNEL static void for_items(int group, const F& f) {
+    ULPZERO_IN_REGISTERS
+    for (int item = 0; item < items; ++item) {
+      each_lane([&](int lane) { f(item, lane, (group * items + item) * lane_count + lane); });
+    }
+  }
+
+  ULPZERO_KERNEL void count_digits(Team& team, Index chunk) const {
+    auto* const counters = reinterpret_cast<std::uint32_t*>(team.scratch);
+    share_out(team, radix, [&](int d) { counters[d] = 0; });
+    team.barrier();
+    for_tiles(team, chunk, [&](Index first, int size) {
+      team.each([&](int group) {
+        PerLane<Key> keys[items];
+        for_items(group, [&](int item, int lane, int i) { keys[item][lane] = i < size ? keys_in[first + i] : 0; });
+        for_items(group, [&](int item, int lane, int i) {
+          if (i < size) count_in_scratch(&counters[digit(keys[item][lane])]);
+        });
+      });
+    });
+    team.barrier();
+    share_out(team, radix, [&](int d) { counts[d * chunks + chunk] = counters[d]; });
+    team.barrier();
+  }
+
+  ULPZERO_KERNEL void scan_digit(int d) const {
+    Key* const row = counts + d * chunks;
+    scan_in_group<Key>(
+        chunks, [&](int chunk) { return row[chunk]; },
+        [&](int chunk, Key before, Key own) {
+          row[chunk] = before;
+          if (chunk + 1 == chunks) totals[d] = before + own;
+        });
+  }
+
+  /// With `alone` there is one chunk, whose counts are the totals and were not scanned.
+  template <bool alone>
+  ULPZERO_KERNEL void move_pairs(Team& team, Index chunk) const {
+    const Staging staging(team);
+    Header& header = staging.header;
+    share_out(team, radix, [&](int d) {
+      header.skip[d] = alone ? counts[d] : totals[d];
+      header.next[d] = alone ? 0 : counts[d * chunks + chunk];
+    });
+    team.barrier();
+    team.each([&](int group) {
+      if (group != 0) return;
+      scan_in_group<Key>(
+          radix, [&](int d) { return header.skip[d]; },
+          [&](int d, Key before, Key /*own*/) { header.next[d] += before; });
+    });
+    for_tiles(team, chunk, [&](Index first, int size) { move_tile(team, staging, first, size); });
+    team.barrier();
+  }
+
+ private:
+  struct Held {
+    PerLane<Key> keys[items];
+    PerLane<Key> values[items];
+    PerLane<int> ranks[items];  ///< Among the group's pairs of the same digit.
+  };
+
+  ULPZERO_KERNEL void move_tile(Team& team, const Staging& staging, Index first, int size) const {
+    Header& header = staging.header;
+    PerGroup<Held> held;
+    team.each([&](int group) {
+      Held& own = held[group];
+      // A short tile is filled up with keys that sort after all others, and are not written.
+      for_items(group, [&](int item, int lane, int i) {
+        own.keys[item][lane] = i < size ? keys_in[first + i] : ~Key{0};
+        own.values[item][lane] = i < size ? values_in[first + i] : 0;
+      });
+      std::uint16_t* const counters = staging.counters + group * radix;
+      for (int d = 0; d < radix; d += lane_count) each_lane([&](int lane) { counters[d + lane] = 0; });
+      sync_lanes();
+      ULPZERO_IN_REGISTERS
+      for (int item = 0; item < items; ++item) {
+        rank_digits<digit_bits>(
+            counters, [&](int lane) { return digit(own.keys[item][lane]); },
+            [&](int lane, int rank) { own.ranks[item][lane] = rank; });
+      }
+    });
+    team.barrier();
+
+    share_out(team, radix, [&](int d) {
+      int before = 0;
+      for (int group = 0; group < team.groups(); ++group) {
+        std::uint16_t& counter = staging.counters[group * radix + d];
+        const int own = counter;
+        counter = static_cast<std::uint16_t>(before);
+        before += own;
+      }
+      header.starts[d] = static_cast<std::uint16_t>(before);
+    });
+    team.barrier();
+
+    team.each([&](int group) {
+      if (group != 0) return;
+      scan_in_group<Key>(
+          radix, [&](int d) { return header.starts[d]; },
+          [&](int d, Key before, Key own) {
+            header.starts[d] = static_cast<std::uint16_t>(before);
+            header.skip[d] = header.next[d] - before;
+            header.next[d] += own;
+          });
+    });
+    team.barrier();
+
+    team.each([&](int group) {
+      const Held& own = held[group];
+      for_items(group, [&](int item, int lane, int /*i*/) {
+        const int d = digit(own.keys[item][lane]);
+        const int place = header.starts[d] + staging.counters[group * radix + d] + own.ranks[item][lane];
+        staging.keys[place] = own.keys[item][lane];
+        staging.values[place] = own.values[item][lane];
+      });
+    });
+    team.barrier();
+
+    team.each([&](int group) {
+      for_items(group, [&](int /*item*/, int /*lane*/, int i) {
+        if (i >= size) return;
+        const Key key = staging.keys[i];
+        const Key place = header.skip[digit(key)] + static_cast<Key>(i);
+        keys_out[place] = key;
+        values_out[place] = staging.values[i];
+      });
+    });
+  }
+};
+
+template <class Key>
+ULPZERO_FN void advance(SortPass<Key>& pass) {
+  pass = {pass.keys_out, pass.values_out, pass.keys_in, pass.values_in,         pass.counts, pass.totals,
+          pass.count,    pass.chunk_size, pass.chunks,  pass.shift + pass.bits, pass.bits};
+}
+
+template <class Key>
+struct CountKernel : SortPass<Key> {
+  ULPZERO_KERNEL void operator()(Team& team, Index chunk) const { this->count_digits(team, chunk); }
+};
+
+template <class Key>
+struct ScanKernel : SortPass<Key> {
+  ULPZERO_KERNEL void operator()(Team& team, Index task) const {
+    team.each([&](int group) { this->scan_digit(static_cast<int>(task) * team.groups() + group); });
+  }
+};
+
+template <class Key>
+struct MoveKernel : SortPass<Key> {
+  ULPZERO_KERNEL void operator()(Team& team, Index chunk) const {
+    this->template move_pairs<false>(team, chunk);
+  }
+};
+
+/// One team makes every pass over a short input.
+template <class Key>
+struct AloneKernel : SortPass<Key> {
+  int passes;
+
+  ULPZERO_KERNEL void operator()(Team& team, Index /*task*/) const {
+    SortPass<Key> pass = *this;
+    for (int i = 0; i < passes; ++i, advance(pass)) {
+      pass.count_digits(team, 0);
+      pass.template move_pairs<true>(team, 0);
+    }
+  }
+};
+
+template <class Key>
+class Sorter {
+ public:
+  Sorter(const Call& call, const SortProblem& problem)
+      : call_(call),
+        problem_(problem),
+        passes_(problem.count > 1 ? static_cast<int>(divide_up(problem.key_bits, digit_bits)) : 0),
+        groups_(call.usual_groups(std::min({kernel_groups<CountKernel<Key>>(call), kernel_groups<ScanKernel<Key>>(call),
+                                            kernel_groups<MoveKernel<Key>>(call), kernel_groups<AloneKernel<Key>>(call)}))) {
+    while (groups_ > 1 && Pass::staging_bytes(groups_) > call.limits().team_scratch) groups_ /= 2;
+    const Index tile = Pass::tile_size(groups_);
+    const Index tiles = greater<Index>(divide_up(problem.count, tile), 1);
+    const Index teams = tiles <= call.tuning().sort_alone_tiles ? 1 : Index{call.limits().units} * call.tuning().sort_teams;
+    // A chunk's counts have 32 bits.
+    chunk_size_ = lesser(divide_up(tiles, teams), (Index{1} << 31) / tile) * tile;
+    chunks_ = static_cast<int>(divide_up(problem.count, chunk_size_));
+  }
+
+  [[nodiscard]] Index scratch_bytes() const { return Index{chunks_ + 1} * radix * Index{sizeof(Key)}; }
+
+  [[nodiscard]] int sort() const {
+    if (passes_ == 0) return 0;
+    auto* const totals = reinterpret_cast<Key*>(problem_.scratch);
+    // Equal digits for all passes: fewer bits make longer runs to write.
+    Pass pass{static_cast<Key*>(problem_.keys[0]), static_cast<Key*>(problem_.values[0]),
+              static_cast<Key*>(problem_.keys[1]), static_cast<Key*>(problem_.values[1]),
+              totals + radix, totals, problem_.count, chunk_size_, chunks_, 0,
+              static_cast<int>(divide_up(problem_.key_bits, passes_))};
+    const int staging = Pass::staging_bytes(groups_);
+    const Index count = problem_.count;
+    if (chunks_ == 1) {
+      launch(call_, {"sort", 1, groups_, staging, count}, AloneKernel<Key>{pass, passes_});
+      return passes_ % 2;
+    }
+    for (int i = 0; i < passes_; ++i, advance(pass)) {
+      launch(call_, {"sort_count", chunks_, groups_, radix * 4, count}, CountKernel<Key>{pass});
+      launch(call_, {"sort_scan", radix / groups_, groups_, 0, Index{radix} * chunks_}, ScanKernel<Key>{pass});
+      launch(call_, {"sort_move", chunks_, groups_, staging, count}, MoveKernel<Key>{pass});
+    }
+    return passes_ % 2;
+  }
+
+ private:
+  using Pass = SortPass<Key>;
+
+  const Call& call_;
+  const SortProblem& problem_;
+  int passes_;
+  int groups_;
+  Index chunk_size_;
+  int chunks_;
+};
+
+}  // namespace
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
+
+namespace ulpzero::detail {
+
+template <>
+Index SortKernels<kernel::this_side>::scratch_bytes(const Call& call, const SortProblem& problem) {
+  return problem.wide ? kernel::Sorter<std::uint64_t>(call, problem).scratch_bytes()
+                      : kernel::Sorter<std::uint32_t>(call, problem).scratch_bytes();
+}
+
+template <>
+int SortKernels<kernel::this_side>::sort(const Call& call, const SortProblem& problem) {
+  return problem.wide ? kernel::Sorter<std::uint64_t>(call, problem).sort()
+                      : kernel::Sorter<std::uint32_t>(call, problem).sort();
+}
+
+}  // namespace ulpzero::detail

@@ -1,0 +1,368 @@
+// Runs a row program over tiles. One source serves rows of any length and layout on every backend:
+// the RowCut says how lanes lie over the rows, and the Shape whether rows are held between passes.
+#pragma once
+
+#include <ulpzero/ops/schedules/row_geometry.hpp>
+#include <ulpzero/ops/schedules/row_program.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+
+/// The part of a program that one launch runs, when its rows take several.
+template <class Total>
+struct RowStep {
+  int first_pass;  ///< The stats of earlier passes are read from `stats`.
+  int last_pass;   ///< One past the last.
+  bool finish;     ///< Whether to store the results.
+  const Total* partials_in = nullptr;
+  Total* partials_out = nullptr;  ///< If set, gets each chunk's total.
+  Index partial_row_stride = 0;
+  Index partial_chunk_stride = 0;
+  Total* stats = nullptr;  ///< Pass by pass, `rows` of each.
+  Index rows = 0;
+};
+
+/// With `from_partials` it folds the totals that an earlier launch left, and not the input.
+template <class Program, class Shape, bool from_partials = false>
+struct RowKernel {
+  using bounds = Shape;
+  using Total = typename Program::Total;
+  using Item = ItemOf<Program>;
+  static constexpr int N = from_partials ? row_input + 1 : RowInputs<Program>::operands;
+  static constexpr int values = Shape::values;
+  static constexpr bool holds = Shape::held > 0;
+  static constexpr bool in_registers = Shape::held == Shape::sets;
+
+  RowGeometry<N> geometry;
+  Program program;
+  RowInputs<Program> inputs;
+  Unsigned<sizeof(typename Program::Output)>* out;
+  RowStep<Total> step;
+
+  struct State {
+    RowPlace<N> place;
+    typename Program::Stats stats[Shape::sets];
+    Lanes<Total> totals[Shape::sets];
+    Item held[greater(Shape::held, 1)][values];
+  };
+
+  [[nodiscard]] int scratch_bytes() const {
+    if (geometry.members == 1) return 0;
+    return geometry.groups() * (lane_count >> geometry.log_span) * static_cast<int>(sizeof(Total));
+  }
+
+  ULPZERO_KERNEL void operator()(Team& team, Index task) const {
+    PerGroup<State> states;
+    team.each([&](int group) { start(states[group], task, group); });
+    for_passes<0, Program::passes>([&](auto pass) {
+      if (!holds && pass < step.first_pass) {
+        team.each([&](int group) { recall(states[group], pass); });
+      } else if (holds || pass < step.last_pass) {
+        team.each([&](int group) { fold(states[group], pass); });
+        if (Shape::sets == 1 && geometry.members > 1) exchange(team, states, pass);
+        team.each([&](int group) { settle(states[group], pass); });
+      }
+    });
+    if (holds || step.finish) team.each([&](int group) { finish(states[group]); });
+  }
+
+ private:
+  /// Registers cannot be indexed at run time, so there all sets are run, and the spare ones masked.
+  ULPZERO_KERNEL static int sets_of(const State& state) {
+    return in_registers || Shape::sets == 1 ? Shape::sets : state.place.sets;
+  }
+  ULPZERO_KERNEL static int tiles_of(const State& state) {
+    return in_registers ? 1 : state.place.tiles;
+  }
+
+  /// The same tile of every set.
+  struct Tile {
+    int index;
+    Index position;
+    Spot<N> spot;
+    int count;
+  };
+
+  [[nodiscard]] ULPZERO_KERNEL Tile tile_at(const State& state, int index) const {
+    const int size = values << geometry.log_span;
+    const Index position = state.place.position + Index{index} * size;
+    constexpr bool in_line = holds || from_partials || Program::per_element;
+    return {index, position,
+            in_line ? geometry.along.at_in_line(position) : geometry.along.at(position),
+            static_cast<int>(lesser<Index>(geometry.length - position, size))};
+  }
+
+  [[nodiscard]] ULPZERO_KERNEL TileCover cover(const State& state, int set, int count) const {
+    return {geometry.log_span, count, geometry.rows_in(state.place, set)};
+  }
+
+  ULPZERO_KERNEL static auto& held(State& state, int set, const Tile& tile) {
+    return state.held[in_registers ? set : tile.index * state.place.sets + set];
+  }
+
+  template <int pass>
+  ULPZERO_KERNEL void read(Item (&items)[values], const State& state, int set,
+                           const Tile& tile) const {
+    inputs.template read<pass>(
+        items, program, state.stats[set], [&](auto& words, const auto* data, int operand) {
+          const Index origin = geometry.origin(state.place, set, operand);
+          const Index row_stride = geometry.lane_stride[operand];
+          const TileCover covered = cover(state, set, tile.count);
+          if constexpr (!holds && !Program::per_element) {
+            if (tile.spot.run < tile.count) [[unlikely]] {
+              const RaggedRow<N> row{geometry.along, operand, tile.position};
+              return load_tile<Shape::pack>(words, data, origin, row, row_stride, covered);
+            }
+          }
+          load_tile<Shape::pack>(words, data, origin + tile.spot.offset[operand],
+                                 geometry.along.step(operand), row_stride, covered);
+        });
+  }
+
+  /// Calls `use` with a tile's items as pass `pass` finds them.
+  template <int pass, class Use>
+  ULPZERO_KERNEL void with_items(State& state, int set, const Tile& tile, const Use& use) const {
+    if constexpr (holds) {
+      if constexpr (pass == 0 && !in_registers) read<0>(held(state, set, tile), state, set, tile);
+      use(held(state, set, tile));
+    } else {
+      Item items[values];
+      read<pass>(items, state, set, tile);
+      use(items);
+    }
+  }
+
+  ULPZERO_KERNEL void start(State& state, Index task, int group) const {
+    state.place = geometry.template locate<values, holds>(task, group);
+    if constexpr (in_registers) {  // Every load is under way before any arithmetic.
+      const Tile tile = tile_at(state, 0);
+      ULPZERO_IN_REGISTERS
+      for (int set = 0; set < Shape::sets; ++set) read<0>(state.held[set], state, set, tile);
+    }
+  }
+
+  /// Each lane's place in the run of lanes that share its row.
+  [[nodiscard]] ULPZERO_KERNEL Lanes<int> lane_in_row() const {
+    return lane_numbers() & ((1 << geometry.log_span) - 1);
+  }
+
+  /// Whether `fold_tile` leaves the lanes of a row to be joined once, after all its tiles.
+  template <class Fold>
+  static constexpr bool joins_lanes_last = !Fold::ordered || (in_registers && Shape::slots == 1);
+
+  template <class Fold>
+  ULPZERO_KERNEL Lanes<Total> fold_values(const Lanes<Total> (&totals)[values]) const {
+    if constexpr (joins_lanes_last<Fold>) {
+      return tree<Fold, values>(totals);
+    } else {
+      Lanes<Total> slots[Shape::slots];
+      ULPZERO_UNROLL
+      for (int k = 0; k < Shape::slots; ++k) slots[k] = tree<Fold, Shape::pack>(totals + k * Shape::pack);
+      return fold_slots<Fold>(slots, geometry.log_span);
+    }
+  }
+
+  template <int pass>
+  ULPZERO_KERNEL Lanes<Total> fold_tile(Item (&items)[values], const typename Program::Stats& stats,
+                                        const Tile& tile) const {
+    using Fold = typename Program::template Fold<pass>;
+    using Terms = Lanes<typename Fold::Term>;
+    const int stride = Shape::pack << geometry.log_span;
+    const Lanes<int> first = lane_in_row() * Shape::pack;
+    const Terms none(Fold::identity);
+
+    Terms terms[values];
+    ULPZERO_UNROLL
+    for (int v = 0; v < values; ++v) {
+      const bool skip = shapes::skip_empty_slots && Program::passes > 1 && v * stride >= tile.count;
+      terms[v] = skip ? none : program.term(Pass<pass>{}, items[v], stats);
+    }
+    if (tile.count < Shape::slots * stride) {
+      ULPZERO_UNROLL
+      for (int v = 0; v < values; ++v) {
+        terms[v] = select(first < tile.count - v / Shape::pack * stride, terms[v], none);
+      }
+    }
+
+    if constexpr (Fold::positional) {
+      const Terms best = tree<Largest<typename Fold::Term>, values>(terms);
+      Lanes<int> found(values - 1);
+      ULPZERO_UNROLL
+      for (int v = values - 2; v >= 0; --v) found = select(terms[v] == best, Lanes<int>(v), found);
+      const Lanes<int> slot = found >> log2_of<Shape::pack>;
+      const Lanes<int> within = (slot << geometry.log_span) * Shape::pack + first + (found & (Shape::pack - 1));
+      return lift<Fold>(best, convert<Index>(within) + tile.position);
+    } else {
+      return fold_values<Fold>(terms);
+    }
+  }
+
+  /// Lane `i` of row `r` gets `at(r, i)` if that lies inside the cover, and else an empty total.
+  template <class Fold, class At>
+  ULPZERO_KERNEL static Lanes<Total> gather_totals(const TileCover& covered, const At& at) {
+    Lanes<Total> totals = empty_total<Fold>();
+    each_lane([&](int lane) {
+      const int row = lane >> covered.log_span;
+      const int i = lane - (row << covered.log_span);
+      if (row < covered.rows && i < covered.count) set_lane(totals, lane, at(row, i));
+    });
+    return totals;
+  }
+
+  /// Calls `put(r, value)` once for each row `r` of a set.
+  template <class Put>
+  ULPZERO_KERNEL void scatter_totals(const Lanes<Total>& totals, int rows, const Put& put) const {
+    each_lane([&](int lane) {
+      const int row = lane >> geometry.log_span;
+      if (lane == row << geometry.log_span && row < rows) put(row, lane_of(totals, lane));
+    });
+  }
+
+  template <class Fold>
+  ULPZERO_KERNEL Lanes<Total> fold_partials(const State& state, int set, const Tile& tile) const {
+    const Index origin = geometry.origin(state.place, set, row_input) + tile.spot.offset[row_input];
+    Lanes<Total> totals[values];
+    ULPZERO_IN_REGISTERS
+    for (int k = 0; k < values; ++k) {
+      const int before = k << geometry.log_span;
+      totals[k] = gather_totals<Fold>(cover(state, set, tile.count - before), [&](int row, int i) {
+        return step.partials_in[origin + row * geometry.lane_stride[row_input] +
+                                (before + i) * geometry.along.step(row_input)];
+      });
+    }
+    return fold_values<Fold>(totals);
+  }
+
+  template <int pass>
+  ULPZERO_KERNEL void fold(State& state, Pass<pass> /*pass*/) const {
+    using Fold = typename Program::template Fold<pass>;
+    const int sets = sets_of(state);
+    const int tiles = tiles_of(state);
+    Lanes<Total> levels[Fold::ordered && !in_registers ? counter_levels : 1][Shape::sets];
+    ULPZERO_IN_REGISTERS
+    for (int set = 0; set < sets; ++set) state.totals[set] = empty_total<Fold>();
+
+    ULPZERO_KEEP_LOOP
+    for (int index = 0; index < tiles; ++index) {
+      const Tile tile = tile_at(state, index);
+      ULPZERO_IN_REGISTERS
+      for (int set = 0; set < sets; ++set) {
+        Lanes<Total> total;
+        if constexpr (from_partials) {
+          total = fold_partials<Fold>(state, set, tile);
+        } else {
+          with_items<pass>(state, set, tile, [&](Item(&items)[values]) {
+            total = fold_tile<pass>(items, state.stats[set], tile);
+          });
+        }
+        if constexpr (in_registers) {
+          state.totals[set] = total;
+        } else if constexpr (Fold::ordered) {
+          state.totals[set] = count_in<Fold>(total, static_cast<unsigned>(index), index + 1 == tiles,
+                                             [&](int level) -> auto& { return levels[level][set]; });
+        } else {
+          state.totals[set] = Fold::join(state.totals[set], total);
+        }
+      }
+    }
+    if constexpr (joins_lanes_last<Fold>) {
+      fold_lanes<Fold>(state.totals, sets, geometry.log_span);
+    }
+  }
+
+  /// Joins the totals of the groups that share a row, and leaves the result in all of them.
+  template <int pass>
+  ULPZERO_KERNEL void exchange(Team& team, PerGroup<State>& states, Pass<pass> /*pass*/) const {
+    using Fold = typename Program::template Fold<pass>;
+    auto* const shared = reinterpret_cast<Total*>(team.scratch);
+    const int rows = lane_count >> geometry.log_span;
+    team.each([&](int group) {
+      scatter_totals(states[group].totals[0], rows,
+                     [&](int row, const Total& total) { shared[group * rows + row] = total; });
+    });
+    team.barrier();
+    team.each([&](int group) {
+      State& state = states[group];
+      const int leader = group - state.place.member;
+      state.totals[0] =
+          gather_totals<Fold>({geometry.log_span, geometry.members, rows},
+                              [&](int row, int i) { return shared[(leader + i) * rows + row]; });
+      fold_lanes<Fold>(state.totals, 1, geometry.log_span);
+    });
+    team.barrier();
+  }
+
+  [[nodiscard]] ULPZERO_KERNEL Index number_of(const State& state, int set, int row) const {
+    return geometry.origin(state.place, set, row_number) + row * geometry.lane_stride[row_number];
+  }
+
+  /// The rows of a set whose totals this group is the one to store.
+  [[nodiscard]] ULPZERO_KERNEL int rows_to_store(const State& state, int set) const {
+    return state.place.member == 0 ? geometry.rows_in(state.place, set) : 0;
+  }
+
+  template <int pass>
+  ULPZERO_KERNEL void recall(State& state, Pass<pass> /*pass*/) const {
+    const int sets = sets_of(state);
+    ULPZERO_IN_REGISTERS
+    for (int set = 0; set < sets; ++set) {
+      state.stats[set][pass] = gather_totals<typename Program::template Fold<pass>>(
+          cover(state, set, lane_count),
+          [&](int row, int /*i*/) { return step.stats[pass * step.rows + number_of(state, set, row)]; });
+    }
+  }
+
+  template <int pass>
+  ULPZERO_KERNEL void settle(State& state, Pass<pass> tag) const {
+    const int sets = sets_of(state);
+    ULPZERO_IN_REGISTERS
+    for (int set = 0; set < sets; ++set) {
+      if (!holds && step.partials_out != nullptr) {
+        scatter_totals(state.totals[set], rows_to_store(state, set), [&](int row, const Total& total) {
+          step.partials_out[number_of(state, set, row) * step.partial_row_stride +
+                            state.place.chunk * step.partial_chunk_stride] = total;
+        });
+        continue;
+      }
+      state.stats[set][pass] = program.settle(tag, state.totals[set], state.stats[set]);
+      if (from_partials && !step.finish) {
+        scatter_totals(state.stats[set][pass], rows_to_store(state, set), [&](int row, const Total& stat) {
+          step.stats[pass * step.rows + number_of(state, set, row)] = stat;
+        });
+      }
+    }
+  }
+
+  ULPZERO_KERNEL void finish(State& state) const {
+    using Results = Lanes<Word<typename Program::Output>>;
+    const Index row_stride = geometry.lane_stride[row_output];
+    const int sets = sets_of(state);
+    if constexpr (!Program::per_element) {
+      ULPZERO_IN_REGISTERS
+      for (int set = 0; set < sets; ++set) {
+        const Results result[] = {program.result(state.stats[set])};
+        store_tile<1>(result, out, geometry.origin(state.place, set, row_output), 0, row_stride,
+                      {geometry.log_span, 1, rows_to_store(state, set)});
+      }
+    } else if constexpr (!from_partials) {
+      const int tiles = tiles_of(state);
+      ULPZERO_KEEP_LOOP
+      for (int index = 0; index < tiles; ++index) {
+        const Tile tile = tile_at(state, index);
+        ULPZERO_IN_REGISTERS
+        for (int set = 0; set < sets; ++set) {
+          with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
+            Results results[values];
+            ULPZERO_UNROLL
+            for (int v = 0; v < values; ++v) results[v] = program.result(items[v], state.stats[set]);
+            const Index origin = geometry.origin(state.place, set, row_output);
+            store_tile<Shape::pack>(results, out, origin + tile.spot.offset[row_output],
+                                    geometry.along.step(row_output), row_stride,
+                                    cover(state, set, tile.count));
+          });
+        }
+      }
+    }
+  }
+};
+
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

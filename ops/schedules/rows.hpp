@@ -1,0 +1,124 @@
+// The schedule of reductions and of operators that normalize rows: run_rows.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include <ulpzero/ops/schedules/row_kernel.hpp>
+#include <ulpzero/ops/schedules/row_skewed.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+
+template <class Program, class... Shapes>
+class RowRunner {
+ public:
+  RowRunner(Call& call, const RowProblem& problem, const Program& program,
+            ShapeList<Shapes...> /*shapes*/)
+      : call_(call), problem_(problem), program_(program), plan_(make_plan(call, problem)) {}
+
+  void run() {
+    constexpr int passes = Program::passes;
+    if (plan_.later.empty()) return launch_first("rows", {0, passes, true});
+
+    std::byte* const scratch = call_.lease(plan_.scratch_bytes);
+    const auto totals_at = [&](Index offset) { return reinterpret_cast<Total*>(scratch + offset); };
+    Step step{.first_pass = 0, .last_pass = 0, .finish = false};
+    step.stats = totals_at(plan_.stats_offset);
+    step.rows = plan_.kept.iterations();
+    const auto leave_partials = [&](const RowCut& cut, bool leave) {
+      step.partials_in = step.partials_out;
+      step.partials_out = leave ? totals_at(cut.partials_offset) : nullptr;
+      step.partial_row_stride = cut.partial_row_stride;
+      step.partial_chunk_stride = cut.partial_chunk_stride;
+    };
+
+    for (int pass = 0; pass < passes; ++pass) {
+      step.first_pass = pass;
+      step.last_pass = pass + 1;
+      leave_partials(plan_.first, true);
+      launch_first("chunks", step);
+      for (const RowCut& cut : plan_.later) {
+        leave_partials(cut, cut.chunks > 1);
+        step.finish = cut.chunks == 1 && pass + 1 == passes && !Program::per_element;
+        launch_cut<Partials>("totals", cut, step);
+      }
+    }
+    if constexpr (Program::per_element) {
+      step.first_pass = passes;
+      step.finish = true;
+      launch_first("results", step);
+    }
+  }
+
+ private:
+  using Total = typename Program::Total;
+  using Step = RowStep<Total>;
+  using Partials = RowKernel<Program, shapes::Partials, true>;
+  using SkewedShape = typename shapes::Rows<sizeof(typename Program::Input), Program::inputs>::Skewed;
+  using Skewed = SkewedKernel<Program, SkewedShape>;
+  /// Where order is free, the planner simply puts the contiguous axis last.
+  static constexpr bool may_skew = Program::tuned && !Program::any_order && !Program::per_element;
+
+  template <class Kernel>
+  static ShapeFacts facts_of(const Call& call) {
+    using Shape = typename Kernel::bounds;
+    return {Shape::sets, Shape::slots, Shape::pack, Shape::held, kernel_groups<Kernel>(call)};
+  }
+
+  static RowPlan make_plan(const Call& call, const RowProblem& problem) {
+    const ShapeFacts choices[] = {facts_of<RowKernel<Program, Shapes>>(call)...};
+    std::optional<ShapeFacts> skewed;
+    if constexpr (may_skew) skewed = facts_of<Skewed>(call);
+    return plan_rows(call, problem,
+                     {.inputs = Program::inputs,
+                      .element_bytes = sizeof(typename Program::Input),
+                      .total_bytes = sizeof(Total),
+                      .passes = Program::passes,
+                      .per_element = Program::per_element,
+                      .any_order = Program::any_order,
+                      .any_span = shapes::any_span,
+                      .shapes = choices,
+                      .partials = facts_of<Partials>(call),
+                      .skewed = skewed,
+                      .skewed_block = Skewed::block});
+  }
+
+  template <class Kernel>
+  void launch_cut(const char* phase, const RowCut& cut, const Step& step) const {
+    const Kernel kernel{RowGeometry<Kernel::N>(cut), program_, RowInputs<Program>(problem_),
+                        static_cast<decltype(Kernel::out)>(problem_.out), step};
+    const auto& geometry = kernel.geometry;
+    const Index elements = plan_.kept.iterations() * geometry.length;
+    launch(call_, {phase, geometry.tasks(), geometry.groups(), kernel.scratch_bytes(), elements}, kernel);
+  }
+
+  void launch_first(const char* phase, const Step& step) const {
+    if constexpr (may_skew) {
+      if (plan_.skewed) {
+        return launch_skewed<Program, SkewedShape>(call_, problem_, plan_, *plan_.skewed, program_, step);
+      }
+    }
+    int shape = 0;
+    ((shape++ == plan_.first.shape ? launch_cut<RowKernel<Program, Shapes>>(phase, plan_.first, step)
+                                   : void()),
+     ...);
+  }
+
+  Call& call_;
+  const RowProblem& problem_;
+  const Program& program_;
+  RowPlan plan_;
+};
+
+/// Runs a row program (see row_program.hpp) over every row. A `per_element` one takes a single
+/// reduced axis.
+template <class Program>
+void run_rows(Call& call, const RowProblem& problem, const Program& program) {
+  using Table = shapes::Rows<sizeof(typename Program::Input), Program::inputs>;
+  using Tuned = std::conditional_t<(Program::passes > 1 || Program::per_element),
+                                   typename Table::ManyPasses, typename Table::OnePass>;
+  using List = std::conditional_t<Program::tuned, Tuned, ShapeList<typename Table::Streamed>>;
+  RowRunner(call, problem, program, List{}).run();
+}
+
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

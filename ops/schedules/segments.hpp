@@ -1,0 +1,92 @@
+// The runs of equal keys in a sorted array, as segments.
+#pragma once
+
+#include <cstdint>
+
+#include <ulpzero/ops/schedules/map.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+
+/// Unsigned integers of 32 or 64 bits. Choosing at run time halves the number of kernels.
+struct Integers {
+  void* data = nullptr;
+  bool wide = false;
+
+  [[nodiscard]] Index bytes(Index count) const { return count * (wide ? 8 : 4); }
+
+  ULPZERO_KERNEL Index operator[](Index i) const {
+    return wide ? static_cast<Index>(static_cast<const std::uint64_t*>(data)[i])
+                : Index{static_cast<const std::uint32_t*>(data)[i]};
+  }
+  ULPZERO_KERNEL void set(Index i, Index value) const {
+    if (wide) {
+      static_cast<std::uint64_t*>(data)[i] = static_cast<std::uint64_t>(value);
+    } else {
+      static_cast<std::uint32_t*>(data)[i] = static_cast<std::uint32_t>(value);
+    }
+  }
+};
+
+struct Range {
+  Index begin;
+  Index end;
+};
+
+/// If `dense`, segment k holds the entries with key k. That takes an offset for every possible key,
+/// so where those far outnumber the entries, segment i is instead the run that starts at entry i,
+/// and empty if none does.
+struct Segments {
+  Integers keys;
+  Integers starts;  ///< One more than there are segments.
+  Index entries = 0;
+  Index count = 0;
+  bool dense = false;
+
+  Segments() = default;
+  Segments(Index entry_count, Index possible_keys, bool wide)
+      : keys{nullptr, wide}, starts{nullptr, wide}, entries(entry_count) {
+    dense = possible_keys <= 8 * entries;
+    count = dense ? possible_keys : entries;
+  }
+
+  [[nodiscard]] ULPZERO_KERNEL Range range(Index segment) const {
+    return {starts[segment], starts[segment + 1]};
+  }
+  [[nodiscard]] ULPZERO_KERNEL Index key(Index segment) const {
+    return dense ? segment : keys[segment];
+  }
+  /// The segment that an entry is in.
+  [[nodiscard]] ULPZERO_KERNEL Index around(Index entry) const {
+    return dense ? keys[entry] : first_from(keys[entry]);
+  }
+
+  /// The first entry whose key is at least `key`.
+  [[nodiscard]] ULPZERO_KERNEL Index first_from(Index key) const {
+    Index low = 0;
+    for (Index size = entries; size > 1; size -= size / 2) {
+      low += keys[low + size / 2 - 1] < key ? size / 2 : 0;
+    }
+    return low + (keys[low] < key ? 1 : 0);
+  }
+};
+
+struct FindStarts {
+  Segments segments;
+
+  ULPZERO_KERNEL Index fetch(Index segment, const Index* /*offset*/) const {
+    if (segments.dense) return segments.first_from(segment);
+    if (segment == 0 || segment == segments.entries) return segment;
+    const Index key = segments.keys[segment];
+    return key != segments.keys[segment - 1] ? segment : segments.first_from(key + 1);
+  }
+  ULPZERO_KERNEL void commit(Index segment, const Index* /*offset*/, Index start) const {
+    segments.starts.set(segment, start);
+  }
+};
+
+/// Fills in `starts` from the sorted keys, of which there is at least one.
+inline void find_segments(const Call& call, const Segments& segments) {
+  run_map<1>(call, "segments", count_to(segments.count + 1), FindStarts{segments});
+}
+
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
