@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+
+#include <ulpzero/cli/commands.hpp>
+#include <ulpzero/cli/output.hpp>
+#include <ulpzero/cli/select.hpp>
+#include <ulpzero/perf/bench.hpp>
+#include <ulpzero/tests/conformance/instance.hpp>
+#include <ulpzero/tests/conformance/session.hpp>
+
+namespace ulpzero::cli {
+namespace {
+
+using conformance::Case;
+
+Json json_of_row(const Case& c, const conformance::Benchmark& row,
+                 const perf::Measurement& measured) {
+  const Tensor input = c.inputs.front().descriptor();
+  Json json{{"name", c.name},
+            {"op", c.op},
+            {"dtype", name_of(input.dtype)},
+            {"shape", json_of(input.shape)},
+            {"strides", json_of(input.strides)},
+            {"axis", json_of(c.axes)},
+            {"time_us", measured.time_us},
+            {"floor_us", measured.floor_us},
+            {"bytes", measured.bytes},
+            {"scratch_bytes", measured.scratch_bytes},
+            {"target_us", row.target_us ? Json(*row.target_us) : Json()},
+            {"core", row.core}};
+  for (const auto& [key, option] : c.options) {
+    json[key] = std::visit([](const auto& value) { return Json(value); }, option);
+  }
+  return json;
+}
+
+template <class... Cells>
+void print_row(const std::string& name, const Cells&... cells) {
+  ((std::cout << std::fixed << std::setprecision(1) << std::setw(11) << cells), ...);
+  std::cout << "  " << name << '\n' << std::flush;
+}
+
+}  // namespace
+
+ExitStatus run_bench(const BenchOptions& options, bool json) {
+  const Cases cases = select(
+      options.filters, {[](const Case& c) { return c.benchmark.has_value(); }}, "benchmark row");
+  if (options.list) {
+    print_names(cases, json);
+    return fine;
+  }
+  const conformance::Session session;
+  const Executor exec = options.host ? Executor::host() : Executor::device();
+  const DeviceInfo device = describe(exec);
+  const perf::Bench bench(exec, options.cold);
+  if (!json) {
+    std::cout << text_of(device) << " copies " << std::lround(bench.copy_bytes_per_second() / 1e9)
+              << " GB/s. Calls run " << (options.cold ? "from a flushed cache" : "back to back")
+              << ".\n";
+    print_row("name", "time us", "GB/s", "% of floor", "H100 goal", "scratch");
+  }
+  Json rows = Json::array();
+  for (const Case* c : cases) {
+    if (const std::string why = conformance::lack_of_memory(exec, *c); !why.empty()) {
+      std::cerr << "SKIPPED " << c->name << ": " << why << '\n';
+      continue;
+    }
+    const conformance::Benchmark row = c->benchmark.value_or(conformance::Benchmark{});
+    const perf::Measurement measured = bench.measure(*c);
+    rows.push_back(json_of_row(*c, row, measured));
+    if (json) continue;
+    print_row(c->name, measured.time_us,
+              static_cast<double>(measured.bytes) / measured.time_us / 1e3,
+              100 * measured.floor_us / measured.time_us,
+              row.target_us ? conformance::spell(*row.target_us) : "-",
+              text_of_bytes(measured.scratch_bytes));
+  }
+  if (json) {
+    std::cout << text_of(Json{{"device", json_of(device)},
+                              {"copy_bytes_per_second", bench.copy_bytes_per_second()},
+                              {"rows", rows}});
+  }
+  return rows.empty() ? failed : fine;
+}
+
+}  // namespace ulpzero::cli

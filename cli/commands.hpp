@@ -1,0 +1,47 @@
+// The subcommands. Each returns the exit status, and throws std::invalid_argument for a wrong call.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <ulpzero/core/dtype.hpp>
+#include <ulpzero/tests/conformance/case.hpp>
+
+namespace ulpzero::cli {
+
+enum ExitStatus : std::uint8_t { fine = 0, failed = 1, wrong_call = 2 };
+
+struct ConformOptions {
+  std::vector<conformance::Tier> tiers;
+  std::vector<std::string> filters;
+  std::string limits = "native";
+  std::string require;
+  std::string report;
+  std::string write_digests;
+  bool reference = false;
+  bool list = false;
+};
+
+struct PlanOptions {
+  std::string op;
+  std::vector<std::int64_t> shape;
+  std::vector<int> axis;
+  DType dtype = DType::float32;
+  std::string limits = "native";
+  std::int64_t indices = 1;
+};
+
+struct BenchOptions {
+  std::vector<std::string> filters;
+  bool cold = false;
+  bool host = false;
+  bool list = false;
+};
+
+ExitStatus run_devices(bool json);
+ExitStatus run_conform(const ConformOptions& options, bool json);
+ExitStatus run_plan(const PlanOptions& options, bool json);
+ExitStatus run_bench(const BenchOptions& options, bool json);
+
+}  // namespace ulpzero::cli

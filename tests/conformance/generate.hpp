@@ -1,0 +1,117 @@
+// Turns a recipe of values.hpp into bits, on the host or the device.
+#pragma once
+
+#include <cstdint>
+
+#include <ulpzero/core/math/exp.hpp>
+#include <ulpzero/tests/conformance/elements.hpp>
+#include <ulpzero/tests/conformance/values.hpp>
+
+namespace ulpzero::conformance {
+
+/// Output `position` of the SplitMix64 generator that starts at `seed`.
+ULPZERO_FN Bits split_mix(Bits seed, std::int64_t position) {
+  Bits z = seed + (static_cast<Bits>(position) + 1) * 0x9E3779B97F4A7C15U;
+  z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;
+  z = (z ^ (z >> 27)) * 0x94D049BB133111EBU;
+  return z ^ (z >> 31);
+}
+
+/// All ones is a NaN in every floating type, and not the canonical one.
+constexpr Bits poison_word(DType type) {
+  return is_floating(type) ? ~Bits{0} : 0xA5A5A5A5A5A5A5A5U;
+}
+
+class Generator {
+ public:
+  Generator(const Values& values, DType type)
+      : values_(values),
+        type_(type),
+        all_(type == DType::boolean ? 1 : low_bytes(~Bits{0}, type)),
+        poison_(low_bytes(poison_word(type), type)),
+        infinity_(is_floating(type) ? encode(type, __builtin_inf()) : 0) {}
+
+  ULPZERO_FN Bits operator()(std::int64_t position) const {
+    if (values_.kind == Kind::poison) return poison_;
+    const Bits bits = draw(position);
+    return bits == poison_ ? bits - 1 : bits;
+  }
+
+ private:
+  using Kind = Values::Kind;
+
+  static Bits low_bytes(Bits word, DType type) { return word >> (64 - 8 * size_of(type)); }
+
+  [[nodiscard]] ULPZERO_FN Bits draw(std::int64_t position) const {
+    const Values& v = values_;
+    const Bits random = split_mix(v.seed, position);
+    const bool seldom =
+        v.period == 1 || detail::multiply_high(split_mix(random, 0), Bits(v.period)) == 0;
+    switch (v.kind) {
+      case Kind::varied: return varied(random, v.a);
+      case Kind::normal: return is_floating(type_) ? encode(type_, normal(random)) : random & all_;
+      case Kind::near_one:
+        if (!is_floating(type_)) return (random | 1) & all_;
+        return either_sign(1 + (fraction(random) - 0.5) * 0x1p-5, random);
+      case Kind::subnormal: return random & all_ & ~infinity_;
+      case Kind::special: return seldom ? special(random) : varied(random, 1);
+      case Kind::masked: return seldom ? sign() | infinity_ : varied(random, 1);
+      case Kind::rare: return either_sign(seldom ? v.b : v.a, random);
+      case Kind::uniform:
+        return encode(type_,
+                      double(v.start) + double(detail::multiply_high(random, Bits(v.length))));
+      case Kind::zipf:
+        return encode(type_, double(std::int64_t(math::exp(v.a * fraction(random))) - 1));
+      case Kind::steps: return encode(type_, v.a + v.b * double(position / v.length % v.period));
+      default: return encode(type_, Bits(position - v.start) < Bits(v.length) ? v.b : v.a);
+    }
+  }
+
+  /// In [0, 1), from the upper bits.
+  static ULPZERO_FN double fraction(Bits random) {
+    return math::bit_cast<double>(random >> 12 | 0x3FF0000000000000U) - 1;
+  }
+
+  /// The sum of four uniform draws, scaled to a variance of 1.
+  static ULPZERO_FN double normal(Bits random) {
+    int total = -2 * 0xFFFF;
+    for (int shift = 0; shift < 64; shift += 16) total += int(random >> shift & 0xFFFF);
+    return total * (1.7320508075688772 / 0x10000);
+  }
+
+  [[nodiscard]] ULPZERO_FN Bits sign() const { return all_ ^ all_ >> 1; }
+
+  [[nodiscard]] ULPZERO_FN Bits either_sign(double magnitude, Bits random) const {
+    const auto factor = math::bit_cast<double>(random << 63 | 0x3FF0000000000000U);
+    return encode(type_, factor * magnitude);
+  }
+
+  [[nodiscard]] ULPZERO_FN Bits varied(Bits random, double scale) const {
+    if (!is_floating(type_)) return random & all_;
+    const auto binade = double(1 << ((random & 0xFFE) * 10 >> 12));
+    return either_sign((1 + fraction(random)) * binade * 0x1p-6 * scale, random);
+  }
+
+  [[nodiscard]] ULPZERO_FN Bits special(Bits random) const {
+    const Bits negative = (random & 1) * sign();
+    const Bits choice = random >> 1 & 7;
+    if (!is_floating(type_)) return (negative - (choice & 1)) & all_;  // 0, -1, lowest or highest.
+    const Bits mantissa = (random >> 4 | 1) & (sign() - 1) & ~infinity_;
+    switch (choice) {
+      case 0: return negative | infinity_ | mantissa;
+      case 1: return negative | infinity_;
+      case 2: return negative | (infinity_ - 1);
+      case 3: return negative | mantissa;
+      case 4: return negative | 1;
+      default: return negative;
+    }
+  }
+
+  Values values_;
+  DType type_;
+  Bits all_;
+  Bits poison_;
+  Bits infinity_;
+};
+
+}  // namespace ulpzero::conformance

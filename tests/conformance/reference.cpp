@@ -1,0 +1,54 @@
+#include <ulpzero/tests/conformance/reference.hpp>
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+
+namespace ulpzero::conformance {
+
+Tensor rows_of(const Tensor& tensor, const Dims& axes) {
+  Tensor rows(tensor.data, tensor.dtype, {}, {});
+  for (const bool last : {false, true}) {
+    for (int axis = 0; axis < tensor.rank(); ++axis) {
+      if ((std::count(axes.begin(), axes.end(), axis) != 0) != last) continue;
+      rows.shape.push_back(tensor.shape[axis]);
+      rows.strides.push_back(tensor.strides[axis]);
+    }
+  }
+  return rows;
+}
+
+std::int64_t row_length(const Dims& shape, const Dims& axes) {
+  std::int64_t length = 1;
+  for (const std::int64_t axis : axes) length *= shape[static_cast<int>(axis)];
+  return length;
+}
+
+void share_rows(std::int64_t rows, std::int64_t length,
+                const std::function<void(std::int64_t, std::int64_t)>& body) {
+  const std::int64_t parts = std::min(rows, 1 + (rows * length >> 16));
+#pragma omp parallel for schedule(dynamic) if (parts > 1)
+  for (std::int64_t part = 0; part < parts; ++part) {
+    body(rows * part / parts, rows * (part + 1) / parts);
+  }
+}
+
+Answer::Answer(const Operand& output)
+    : buffer_(Executor::host(), {output.dtype, output.shape}),
+      elements_(buffer_.tensor()),
+      type_(output.dtype) {
+  if (!is_floating(type_)) return;
+  rounding_ = (decode<double>(type_, encode(type_, 1) + 1) - 1) / 2;
+  smallest_ = decode<double>(type_, 1);
+  largest_ = decode<double>(type_, encode(type_, std::numeric_limits<double>::infinity()) - 1);
+}
+
+void Answer::note_inaccuracy(long double stored, long double precise, long double allowed) {
+  std::ostringstream text;
+  text << std::setprecision(19) << "the formula gives " << stored << ", which is not within "
+       << std::setprecision(3) << allowed << " of " << std::setprecision(19) << precise;
+#pragma omp critical
+  inaccuracy_ = text.str();
+}
+
+}  // namespace ulpzero::conformance

@@ -1,0 +1,186 @@
+#include <ulpzero/tests/conformance/runner.hpp>
+
+#include <array>
+#include <iomanip>
+#include <optional>
+#include <sstream>
+#include <stdexcept>
+
+#include <ulpzero/backends/devices.hpp>
+#include <ulpzero/backends/scratch.hpp>
+#include <ulpzero/tests/conformance/generate.hpp>
+#include <ulpzero/tests/conformance/instance.hpp>
+#include <ulpzero/tests/conformance/reference.hpp>
+
+namespace ulpzero::conformance {
+namespace {
+
+struct Skip : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <class... Parts>
+[[noreturn]] void fail(const Parts&... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  throw std::runtime_error(text.str());
+}
+
+std::string show(DType type, Bits bits) {
+  std::ostringstream text;
+  text << "0x" << std::hex << std::setfill('0') << std::setw(2 * size_of(type)) << bits << " ("
+       << (is_floating(type) ? spell(decode<double>(type, bits))
+                             : std::to_string(decode<std::int64_t>(type, bits)))
+       << ')';
+  return text.str();
+}
+
+[[noreturn]] void fail_at(std::int64_t position, const Buffer& found, const std::string& who,
+                          Bits wanted, const char* authority) {
+  const DType type = found.tensor().dtype;
+  fail("at position ", position, ", ", who, " gives ", show(type, found.at(position)), " and ",
+       authority, " ", show(type, wanted));
+}
+
+void compare(const Buffer& found, const std::string& who, const Buffer& wanted,
+             const char* authority) {
+  if (const Position at = first_difference(Executor::host(), found.tensor(), wanted.tensor())) {
+    fail_at(*at, found, who, wanted.at(*at), authority);
+  }
+}
+
+void require_memory(Executor exec, const Case& c, int spare_outputs) {
+  if (const std::string why = lack_of_memory(exec, c, spare_outputs); !why.empty()) throw Skip(why);
+}
+
+std::vector<Answer> run_reference(const Case& c, const Instance& on_host) {
+  std::vector<Answer> answers(c.outputs.begin(), c.outputs.end());
+  c.reference(on_host.input_tensors(), answers);
+  for (const Answer& answer : answers) {
+    if (!answer.inaccuracy().empty()) fail(answer.inaccuracy());
+  }
+  return answers;
+}
+
+/// Checks what needs no second opinion: every element written, and the closed form.
+void check_written(const Case& c, const Instance& instance, const std::string& who) {
+  for (const Buffer& output : instance.outputs()) {
+    if (const Position at = first_match(output.executor(), output.tensor(), poison())) {
+      fail(who, " left position ", *at, " unwritten");
+    }
+  }
+  if (!c.closed_form) return;
+  const Buffer& output = instance.outputs().front();
+  if (const Position at = first_difference(output.executor(), output.tensor(), *c.closed_form)) {
+    fail_at(*at, output, who, Generator(*c.closed_form, output.tensor().dtype)(*at),
+            "the closed form");
+  }
+}
+
+/// Checks that the call wrote nothing but its outputs. This erases them.
+void check_untouched(const Case& c, const Instance& instance, const std::string& who) {
+  for (const Buffer& output : instance.outputs()) {
+    if (const Position at = output.erase_and_find_stray_write()) {
+      fail(who, " wrote outside its output, at offset ", *at);
+    }
+  }
+  for (std::size_t i = 0; i < c.inputs.size() && c.tier() == Tier::quick; ++i) {
+    const Buffer& input = instance.inputs()[i];
+    if (i == c.overwritten) continue;
+    if (const Position at =
+            first_difference(input.executor(), distinct(input.tensor()), input.operand().values)) {
+      fail(who, " changed position ", *at, " of input ", i);
+    }
+  }
+}
+
+/// Runs the case on the CPU, and holds it to the reference if asked.
+Instance run_on_cpu(const Case& c, bool reference) {
+  require_memory(Executor::host(), c, 1);
+  Instance cpu(Executor::host(), c);
+  const std::vector<Answer> answers = reference ? run_reference(c, cpu) : std::vector<Answer>();
+  cpu.run();
+  check_written(c, cpu, "the CPU");
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    compare(cpu.outputs()[i], "the CPU", answers[i].buffer(), "the reference");
+  }
+  return cpu;
+}
+
+Instance run_on_device(const Case& c, const std::string& profile) {
+  const ScopedLimits limits(profile);
+  require_memory(Executor::device(), c, 0);
+  Instance device(Executor::device(), c);
+  device.run();
+  check_written(c, device, "the device");
+  return device;
+}
+
+/// Sets `digest` as soon as it is known, so that a report shows it for a failed case too.
+void run_checks(const Case& c, const Settings& settings, std::string& digest) {
+  static const std::string backend = build_info().backend;
+  if (c.needs_gpu && (backend == "cpu" || backend == "emulated")) throw Skip("needs a GPU");
+  if (settings.profile == "tiny" && c.elements() > (1 << 24) && !c.founding) {
+    throw Skip("over 2^24 elements, too slow under the tiny limits");
+  }
+  const bool reference = c.tier() <= settings.reference || settings.digests == nullptr;
+
+  if (c.tier() == Tier::huge) {
+    if (!c.closed_form) fail("a huge case needs a closed form");
+    const Instance device = run_on_device(c, settings.profile);
+    digest = device.digest();
+    return check_untouched(c, device, "the device");
+  }
+  if (backend == "cpu") {
+    const ScopedLimits limits(settings.profile);
+    const Instance cpu = run_on_cpu(c, reference);
+    digest = cpu.digest();
+    check_untouched(c, cpu, "the CPU");
+  } else {
+    const Instance device = run_on_device(c, settings.profile);
+    digest = device.digest();
+    const Instance cpu = run_on_cpu(c, reference);
+    for (std::size_t i = 0; i < c.outputs.size(); ++i) {
+      compare(device.outputs()[i].host_copy(), "the device", cpu.outputs()[i], "the CPU");
+    }
+    check_untouched(c, device, "the device");
+    check_untouched(c, cpu, "the CPU");
+  }
+
+  if (settings.digests == nullptr) return;
+  const auto stored = settings.digests->find(c.name);
+  if (stored == settings.digests->end()) fail("no digest is stored for this case");
+  if (stored->second != digest) {
+    fail("the digest is ", digest, " and the stored one ", stored->second);
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  return std::array{"passed", "failed", "skipped"}.at(static_cast<std::size_t>(status));
+}
+
+Outcome check(const Case& c, const Settings& settings) {
+  Outcome outcome;
+  try {
+    // Scratch kept from an earlier case would count against this one's memory.
+    if (c.tier() != Tier::quick) {
+      release(Executor::device());
+      release(Executor::host());
+    }
+    run_checks(c, settings, outcome.digest);
+  } catch (const Skip& skip) {
+    outcome.status = Status::skipped;
+    outcome.reason = skip.what();
+  } catch (const std::exception& failure) {
+    outcome.status = Status::failed;
+    outcome.reason = failure.what();
+  }
+  return outcome;
+}
+
+ScopedLimits::ScopedLimits(std::string_view profile) { set_limits_profile(profile); }
+ScopedLimits::~ScopedLimits() { set_limits_profile("native"); }
+
+}  // namespace ulpzero::conformance

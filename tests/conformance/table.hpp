@@ -1,0 +1,41 @@
+// The one table of cases, behind the unit tests, `ulpzero conform` and `ulpzero bench`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include <ulpzero/tests/conformance/case.hpp>
+
+namespace ulpzero::conformance {
+
+using Table = std::deque<Case>;
+
+/// What a family of operators brings to the suite.
+struct Family {
+  std::vector<std::string> operators;
+  /// The case for a call with default options. `indices` counts those of an indexing operator.
+  Case (*plain)(const Call& call, std::int64_t indices);
+  /// Each adds some of the family's cases.
+  std::vector<void (*)(Table&)> parts;
+};
+
+const std::vector<Family>& families();
+
+/// Every case whose element type is built.
+const Table& table();
+
+/// Throws std::invalid_argument if no family has the operator.
+Case plain_case(const Call& call, std::int64_t indices);
+
+inline constexpr std::array floating_dtypes{DType::float16, DType::bfloat16, DType::float32,
+                                            DType::float64};
+
+/// 2^k - 1, 2^k and 2^k + 1 for k from `first` to `last`: where schedules change form.
+std::vector<std::int64_t> round_powers_of_two(int first, int last);
+
+constexpr std::int64_t two_to(int power) { return std::int64_t{1} << power; }
+
+}  // namespace ulpzero::conformance
