@@ -6,7 +6,7 @@ variant() {
   local name=$1 preset=$2
   shift 2
   echo "== $name"
-  configure "$preset" -B "build/matrix/$name" "$@"
+  configure "$preset" -B "build/matrix/$name" -DULPZERO_KOKKOS=fallback "$@"
   cmake --build "build/matrix/$name"
 }
 

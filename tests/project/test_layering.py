@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from layering import faults
 
 ROOT = Path(__file__).parents[2]

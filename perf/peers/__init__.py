@@ -1,0 +1,32 @@
+"""The libraries that ulpzero is timed against, behind one interface."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Protocol
+
+PEER_NAMES = ["torch", "torch.compile", "jax"]
+
+Row = dict[str, Any]  # One of the rows that `ulpzero bench --json` prints.
+Call = Callable[[], Any]
+
+
+class Peer(Protocol):
+    version: str
+    ops: Collection[str]
+
+    def calls(self, row: Row) -> list[Call]:
+        """Each way in which the peer computes the row, over data already on the device."""
+
+    def wait(self, result: Any) -> None:
+        """Returns when the call that gave `result` has finished."""
+
+
+def load_peer(name: str, device: str) -> Peer:
+    """Raises ImportError if the peer is not installed, RuntimeError if it lacks the device."""
+    if name == "jax":
+        from peers.jax_peer import Jax
+
+        return Jax(device)
+
+    from peers.torch_peer import TorchCompiled, TorchEager
+
+    return TorchEager(device) if name == "torch" else TorchCompiled(device)
