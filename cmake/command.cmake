@@ -14,12 +14,8 @@ set(tools_include_dir "${PROJECT_BINARY_DIR}/tools")
 ulpzero_expose_rooms("${tools_include_dir}" tests perf cli)
 
 # The command carries the stored digests, so it needs no checkout to check them.
-file(GLOB digests_file CONFIGURE_DEPENDS tests/conformance/digests.tsv)
-set(digests "")
-if(digests_file)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${digests_file}")
-  file(READ "${digests_file}" digests)
-endif()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tests/conformance/digests.tsv)
+file(READ tests/conformance/digests.tsv digests)
 file(CONFIGURE OUTPUT "${tools_include_dir}/ulpzero/digests.inc" CONTENT "R\"tsv(@digests@)tsv\"\n"
   @ONLY)
 
@@ -33,19 +29,12 @@ target_link_libraries(ulpzero_tool_settings INTERFACE
   CLI11::CLI11 nlohmann_json::nlohmann_json $<LINK_ONLY:OpenMP::OpenMP_CXX>)
 
 ulpzero_glob(tools_sources tests/conformance perf)
-if(tools_sources)
 add_library(ulpzero_tools STATIC)
 target_link_libraries(ulpzero_tools PUBLIC ulpzero ulpzero_tool_settings)
 ulpzero_target_sources(ulpzero_tools SOURCES ${tools_sources} USES ulpzero_tool_settings)
-else()
-add_library(ulpzero_tools INTERFACE)
-target_link_libraries(ulpzero_tools INTERFACE ulpzero ulpzero_tool_settings)
-endif()
 
 ulpzero_glob(command_sources cli)
-if(command_sources)
 add_executable(ulpzero_command)
 set_target_properties(ulpzero_command PROPERTIES OUTPUT_NAME ulpzero)
 target_link_libraries(ulpzero_command PRIVATE ulpzero_tools)
 ulpzero_target_sources(ulpzero_command SOURCES ${command_sources} USES ulpzero_tool_settings)
-endif()

@@ -18,12 +18,10 @@ target_link_libraries(ulpzero_test_settings INTERFACE ulpzero_tool_settings
   doctest::doctest rapidcheck "${ULPZERO_MPFR_LIBRARY}" "${ULPZERO_GMP_LIBRARY}")
 
 ulpzero_glob(unit_sources tests/unit)
-if(unit_sources)
 add_executable(ulpzero_tests)
 target_link_libraries(ulpzero_tests PRIVATE ulpzero_tools ulpzero_test_settings)
 ulpzero_target_sources(ulpzero_tests SOURCES ${unit_sources} USES ulpzero_test_settings)
 add_test(NAME unit COMMAND ulpzero_tests)
-endif()
 
 ulpzero_glob(examples examples)
 foreach(source IN LISTS examples)
@@ -34,11 +32,9 @@ foreach(source IN LISTS examples)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
 
-if(command_sources)
 add_test(NAME conformance COMMAND ulpzero_command conform --tier quick)
 
 foreach(suite cli project)
   add_test(NAME ${suite} COMMAND pytest tests/${suite} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "ULPZERO=$<TARGET_FILE:ulpzero_command>")
 endforeach()
-endif()

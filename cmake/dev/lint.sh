@@ -6,7 +6,8 @@ readonly llvm=19
 
 # Prints the project's files that match the given git pathspecs, new ones included.
 project_files() {
-  git ls-files --cached --others --exclude-standard -- "$@" | xargs ls 2>/dev/null || true
+  comm -23 <(git ls-files --cached --others --exclude-standard -- "$@" | sort) \
+    <(git ls-files --deleted | sort)
 }
 
 reformat() {
@@ -35,6 +36,8 @@ lint() {
   # The emulated backend compiles both sides of every kernel. Only a GPU's own code needs HIP.
   configure ci-sanitized -DULPZERO_BUILD_TESTS=ON >/dev/null
   configure ci-hip -DULPZERO_BUILD_TESTS=ON >/dev/null
+  # Only hipcc knows this spelling.
+  sed -i 's/--amdgpu-target=/--offload-arch=/' build/ci-hip/compile_commands.json
   local gpu=('backends/gpu/*.cpp' 'backends/hip/*.cpp') status=0
 
   project_files '*.cpp' '*.hpp' | xargs "clang-format-$llvm" --dry-run --Werror || status=1
@@ -44,7 +47,7 @@ lint() {
   shellcheck --external-sources dev .ci/run cmake/dev/*.sh || status=1
   project_files '*.cpp' "${gpu[@]/#/:!}" ':!backends/cuda' | tidy build/ci-sanitized || status=1
   project_files "${gpu[@]}" |
-    tidy build/ci-hip --config-file=.clang-tidy --extra-arg-before=-xhip \
-      --extra-arg=--cuda-host-only --extra-arg=-nogpulib || status=1
+    tidy build/ci-hip --extra-arg-before=-xhip \
+      --extra-arg={--cuda-host-only,-nogpulib,-Qunused-arguments} || status=1
   return "$status"
 }

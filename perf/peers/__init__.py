@@ -8,6 +8,13 @@ PEER_NAMES = ["torch", "torch.compile", "jax"]
 Row = dict[str, Any]  # One of the rows that `ulpzero bench --json` prints.
 Call = Callable[[], Any]
 
+# Indices, before rounding down, from an array `u` that is uniform in [0, 1).
+DISTRIBUTIONS: dict[str, Callable[[Any, int], Any]] = {
+    "uniform": lambda u, length: u * length,
+    "zipf": lambda u, length: length**u - 1,
+    "equal": lambda u, length: u * 0,
+}
+
 
 class Peer(Protocol):
     version: str

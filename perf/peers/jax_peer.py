@@ -9,7 +9,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
-from peers import Call, Row
+from peers import DISTRIBUTIONS, Call, Row
 
 
 def argmax(x: jax.Array, axes: tuple[int, ...]) -> jax.Array:
@@ -36,8 +36,7 @@ def memory_order(row: Row) -> list[int] | None:
 
 def make_indices(row: Row) -> jax.Array:
     u = jax.random.uniform(jax.random.key(1, impl="rbg"), (row["indices"],), jnp.float64)
-    spread = row["length"] ** u - 1 if row["distribution"] == "zipf" else row["length"] * u
-    return spread.astype(jnp.int64)
+    return DISTRIBUTIONS[row["distribution"]](u, row["length"]).astype(jnp.int64)
 
 
 class Jax:

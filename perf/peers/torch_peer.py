@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from peers import Call, Row
+from peers import DISTRIBUTIONS, Call, Row
 
 
 def argmax(x: torch.Tensor, axes: list[int], **out: torch.Tensor) -> torch.Tensor:
@@ -34,8 +34,7 @@ def make_values(row: Row, device: str) -> torch.Tensor:
 
 def make_indices(row: Row, device: str) -> torch.Tensor:
     u = torch.rand(row["indices"], dtype=torch.float64, device=device)
-    spread = row["length"] ** u - 1 if row["distribution"] == "zipf" else row["length"] * u
-    return spread.long()
+    return DISTRIBUTIONS[row["distribution"]](u, row["length"]).long()
 
 
 class TorchEager:

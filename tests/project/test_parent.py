@@ -19,6 +19,12 @@ def test_fast_math_reaches_the_caller_and_not_the_library(project, options):
     assert {"reassociated", "finite"} <= set(project.run(project.build / "control").split())
 
 
+def test_the_library_is_kept_out_of_link_time_optimization(project):
+    project.configure_as_subdirectory("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON")
+    [kernel] = project.compile_commands("op.kernels.cpp")
+    assert [flag for flag in kernel if flag.startswith(("-flto", "-fno-lto"))][-1] == "-fno-lto"
+
+
 def test_linking_ulpzero_adds_only_its_headers_and_cxx20(project):
     project.configure_as_subdirectory()
     [user] = [c for c in project.compile_commands("main.cpp") if "parent.dir" in " ".join(c)]
