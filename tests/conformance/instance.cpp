@@ -33,12 +33,16 @@ std::string Instance::digest() const {
   return text.str();
 }
 
+std::int64_t memory_needed(Executor exec, const Case& c) {
+  std::int64_t bytes = c.plan(exec).scratch_bytes;
+  for (const Operand& operand : c.inputs) bytes += Buffer::footprint(operand);
+  for (const Operand& operand : c.outputs) bytes += Buffer::footprint(operand);
+  return c.overwritten ? bytes - Buffer::footprint(c.outputs.front()) : bytes;
+}
+
 std::string lack_of_memory(Executor exec, const Case& c, int spare_outputs) {
-  std::int64_t needed = c.plan(exec).scratch_bytes;
-  for (const Operand& operand : c.inputs) needed += Buffer::footprint(operand);
-  for (const Operand& operand : c.outputs)
-    needed += (1 + spare_outputs) * Buffer::footprint(operand);
-  if (c.overwritten) needed -= Buffer::footprint(c.outputs.front());
+  std::int64_t needed = memory_needed(exec, c);
+  for (const Operand& operand : c.outputs) needed += spare_outputs * Buffer::footprint(operand);
   // Asking the system costs more than a small case does.
   constexpr std::int64_t mib = 1 << 20;
   if (needed < 16 * mib) return {};

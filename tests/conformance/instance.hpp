@@ -35,7 +35,10 @@ class Instance {
   Tensors output_tensors_;
 };
 
-/// Why `exec` has no room for the case, its scratch and `spare_outputs` more copies of its outputs;
+/// The bytes of the case's operands and scratch.
+std::int64_t memory_needed(Executor exec, const Case& c);
+
+/// Why `exec` has no room for the case and `spare_outputs` more copies of its outputs;
 /// empty if it has.
 std::string lack_of_memory(Executor exec, const Case& c, int spare_outputs = 0);
 

@@ -1,0 +1,48 @@
+"""`ulpzero bench`: what it reports, not how fast anything is."""
+
+import pytest
+
+SUM = "sum/float32/851968x2/axis1/normal"
+GRADIENT = "take_gradient/float32/10497x512/*"
+
+
+def test_json_describes_each_call_well_enough_to_repeat_it(ulpzero):
+    result = ulpzero.json("bench", "--host", "--filter", SUM, "--filter", GRADIENT)
+    assert list(result) == ["device", "copy_bytes_per_second", "rows"]
+    assert result["device"]["backend"] == "cpu"
+    for row in result["rows"]:
+        assert row.pop("time_us") > 0
+        assert row.pop("floor_us") == pytest.approx(
+            1e6 * row["bytes"] / result["copy_bytes_per_second"]
+        )
+    total, gradient = result["rows"]
+    assert total.pop("scratch_bytes") <= 2**20
+    assert total == {
+        "name": SUM,
+        "op": "sum",
+        "dtype": "float32",
+        "shape": [851968, 2],
+        "strides": [2, 1],
+        "axis": [1],
+        "bytes": 851968 * 3 * 4,
+        "target_us": 8,
+        "core": True,
+    }
+    assert gradient["shape"] == [4096, 512]
+    assert (gradient["indices"], gradient["length"]) == (4096, 10497)
+    assert gradient["distribution"] == "zipf"
+    assert gradient["bytes"] == (4096 + 10497) * 512 * 4 + 4096 * 8
+    assert gradient["scratch_bytes"] > 0
+
+
+def test_the_table_has_a_line_for_each_row(ulpzero):
+    lines = ulpzero("bench", "--cold", "--filter", "sum/float32/1024/*").stdout.splitlines()
+    assert "flushed cache" in lines[0]
+    assert [line.split()[-1] for line in lines[1:]] == ["name", "sum/float32/1024/axis0/normal"]
+
+
+def test_every_operator_has_a_row_and_every_row_is_a_conformance_case(ulpzero):
+    rows = set(ulpzero.names("bench"))
+    cases = set(ulpzero.names("conform", "--tier", "quick", "--tier", "large"))
+    assert rows <= cases
+    assert {name.split("/")[0] for name in rows} == {name.split("/")[0] for name in cases}

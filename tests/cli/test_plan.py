@@ -1,0 +1,55 @@
+"""`ulpzero plan`."""
+
+import pytest
+
+
+@pytest.mark.parametrize("profile", ["native", "k80", "tiny"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "sum --shape 851968,2 --axis 1",
+        "var --shape 64,256,3136 --axis 0,-1",
+        "softmax --shape 1099511627776",
+        "vecdot --shape 5,7",
+        "take_gradient --shape 2,1024,68,120",
+        "take_gradient --shape 50257,768 --indices 5000000000",
+    ],
+)
+def test_the_launches_are_within_the_limits(ulpzero, call, profile):
+    plan = ulpzero.json("plan", *call.split(), "--limits", profile)
+    assert plan["launches"]
+    for launch in plan["launches"]:
+        assert launch["label"].startswith(f"ulpzero::{call.split()[0]}::")
+        for key in ("teams", "threads", "team_threads", "team_scratch"):
+            assert launch[key] <= plan["limits"][key]
+
+
+def test_the_table_shows_each_launch_and_the_limits(ulpzero):
+    call = ("plan", "sum", "--shape", "851968,2", "--axis", "1", "--limits", "k80")
+    plan = ulpzero.json(*call)
+    text = ulpzero(*call).stdout
+    assert plan["limits"]["teams"] <= 65535
+    assert all(launch["label"] in text for launch in plan["launches"])
+    assert f"k80 limits {plan['limits']['teams']} " in " ".join(text.split())
+
+
+def test_scratch_grows_with_the_indices(ulpzero):
+    few, many = (
+        ulpzero.json("plan", "take_gradient", "--shape", "1000,4", "--indices", count)
+        for count in (10**4, 10**8)
+    )
+    assert many["scratch_bytes"] > 10 * few["scratch_bytes"]
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("sum --shape 3,2 --axis 2", "ulpzero::sum: axis 2"),
+        ("take --shape 3,2 --axis -3", "ulpzero::take: axis -3"),
+        ("max --shape 3,0", "ulpzero::max: "),
+        ("softmax --shape 3 --dtype int32", "int32"),
+        ("sum --shape 4294967296,4294967296", "overflow"),
+    ],
+)
+def test_the_operators_errors_are_wrong_calls(ulpzero, call, words):
+    assert words in ulpzero("plan", *call.split(), status=2).stderr

@@ -1,0 +1,127 @@
+// Random calls, on which layout, batch and limits must change no bit. Set RC_PARAMS to draw others,
+// as in RC_PARAMS="seed=7 max_success=10000".
+#include <rapidcheck.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include <ulpzero/tests/conformance/runner.hpp>
+#include <ulpzero/tests/unit/support.hpp>
+
+namespace ulpzero::conformance {
+namespace {
+
+template <class Property>
+void check_property(const Property& property) {
+  setenv("RC_PARAMS", "seed=1 max_success=300", /*replace=*/0);
+  const rc::detail::TestResult result = rc::detail::checkTestable(property);
+  std::ostringstream message;
+  rc::detail::printResultMessage(result, message);
+  CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), message.str());
+}
+
+/// In [low, high], shrinking towards `low`.
+int draw(int low, int high) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+}
+
+template <class Choices>
+auto draw_from(const Choices& choices) {
+  return choices[static_cast<std::size_t>(draw(0, static_cast<int>(choices.size()) - 1))];
+}
+
+Layout draw_layout(int rank) {
+  Layout layout{.step = draw(0, 3) == 3 ? 2 : 1,
+                .pad = draw(0, 2) == 2 ? draw(1, 4) : 0,
+                .offset = draw(0, 1) * draw(0, 4)};
+  for (int axis = 0; axis < rank; ++axis) {
+    layout.order.push_back(axis);
+    std::swap(layout.order[axis], layout.order[axis - draw(0, axis)]);
+    if (draw(0, 4) == 4) layout.flip.push_back(axis);
+  }
+  return layout;
+}
+
+/// A dense call of any operator, of up to about 50,000 elements.
+Case draw_case(int least_rank) {
+  const std::vector<Case> all = each_operator({1}, 0, 1);
+  const std::string op = draw_from(all).op;
+  std::vector<DType> types;
+  std::copy_if(floating_dtypes.begin(), floating_dtypes.end(), std::back_inserter(types), is_built);
+  Call call{op, draw_from(types)};
+  if (op == "prod") call.values = near_one();
+
+  const int rank = draw(least_rank, 4);
+  for (int axis = 0, bits = 15; axis < rank; ++axis) {
+    const int used = draw(0, bits);
+    call.shape.push_back(draw((1 << used) / 2 + 1, 1 << used));
+    bits -= used;
+  }
+  std::swap(call.shape[rank - 1], call.shape[draw(0, rank - 1)]);
+  Dims axes{draw(least_rank - 1, rank - 1)};
+  const bool takes_list = op.find("softmax") == std::string::npos && !op.starts_with("take");
+  for (auto axis = static_cast<int>(axes[0]) + 1; takes_list && axis < rank; ++axis) {
+    if (draw(0, 1) == 1) axes.push_back(axis);
+  }
+  call.axis = axes;
+
+  const std::int64_t length = call.shape[static_cast<int>(axes[0])];
+  Case c = plain_case(call, draw(1, 3 * static_cast<int>(length)));
+  if (op.starts_with("take")) c.inputs[1].values = uniform(-length, length);
+  RC_LOG() << c.name << '\n';
+  return c;
+}
+
+TEST_SUITE("properties" * needs_float32) {
+  TEST_CASE("the layout changes no bit") {
+    check_property([] {
+      const Case dense = draw_case(1);
+      Case strided = dense;
+      for (std::vector<Operand>* operands : {&strided.inputs, &strided.outputs}) {
+        for (Operand& operand : *operands) {
+          operand.layout = draw_layout(operand.shape.size());
+          RC_LOG() << name_of(operand.layout) << '\n';
+        }
+      }
+      const std::string right = digest_of_run(Executor::host(), dense);
+      for (const Executor exec : executors()) RC_ASSERT(digest_of_run(exec, strided) == right);
+    });
+  }
+
+  TEST_CASE("the limits change no bit") {
+    check_property([] {
+      const Case c = draw_case(1);
+      const std::string right = digest_of_run(Executor::host(), c);
+      const ScopedLimits scope(draw_from(limits_profiles));
+      for (const Executor exec : executors()) RC_ASSERT(digest_of_run(exec, c) == right);
+    });
+  }
+
+  TEST_CASE("the rest of the batch changes no bit") {
+    check_property([] {
+      const Case c = draw_case(2);  // Works along axes after the first.
+      const int row = draw(0, static_cast<int>(c.inputs[0].shape[0]) - 1);
+      const auto cut = [row](Tensor tensor) {
+        tensor.data =
+            static_cast<char*>(tensor.data) + row * tensor.strides[0] * size_of(tensor.dtype);
+        tensor.shape[0] = 1;
+        return tensor;
+      };
+      for (const Executor exec : executors()) {
+        const Instance batch(exec, c);
+        batch.run();
+        Tensors in = batch.input_tensors();
+        for (Tensor& tensor : in) {
+          if (is_floating(tensor.dtype)) tensor = cut(tensor);
+        }
+        const Tensor in_batch = cut(batch.output_tensors()[0]);
+        const Buffer alone(exec, {in_batch.dtype, in_batch.shape});
+        c.run(exec, in, {alone.tensor()});
+        RC_ASSERT(!first_difference(exec, alone.tensor(), in_batch));
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace ulpzero::conformance
