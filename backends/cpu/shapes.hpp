@@ -9,7 +9,7 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes {
 
 inline constexpr bool any_span = false;
 inline constexpr bool interleaved = false;
-inline constexpr bool skip_empty_slots = true;
+inline constexpr bool cheap_branches = true;
 inline constexpr bool aligned_packs = false;
 
 template <int bytes, int inputs>

@@ -48,6 +48,9 @@ __device__ inline std::uint32_t shuffle_xor(std::uint32_t word, int distance) {
 __device__ inline int uniform(int value) { return __shfl_sync(all_lanes, value, 0); }
 __device__ inline Ballot ballot(bool condition) { return __ballot_sync(all_lanes, condition); }
 __device__ inline int count_bits(Ballot bits) { return __popc(bits); }
+__device__ inline void* global_pointer(std::uintptr_t address) {
+  return __cvta_global_to_generic(address);
+}
 __device__ inline void sync_lanes() { __syncwarp(); }
 
 }  // namespace ulpzero::detail::vendor

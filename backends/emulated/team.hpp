@@ -65,6 +65,11 @@ Ballot ballot(const F& condition) {
 
 inline int count_bits(Ballot bits) { return __builtin_popcountll(bits); }
 
+template <class T>
+T* global_pointer(std::uintptr_t address) {
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 inline void prefetch(const void* /*address*/) {}
 
 template <class Kernel>

@@ -90,6 +90,12 @@ ULPZERO_KERNEL void atomic_min(std::uint64_t* target, std::uint64_t value) {
 
 ULPZERO_KERNEL void count_in_scratch(std::uint32_t* counter) { atomicAdd(counter, 1U); }
 
+/// A pointer that the compiler knows not to be into scratch.
+template <class T>
+ULPZERO_KERNEL T* global_pointer(std::uintptr_t address) {
+  return static_cast<T*>(vendor::global_pointer(address));
+}
+
 /// Other groups hide a GPU's latency.
 ULPZERO_KERNEL void prefetch(const void* /*address*/) {}
 

@@ -12,8 +12,8 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes {
 inline constexpr bool any_span = true;
 /// Whether neighbouring lanes take neighbouring items, or each lane a run of its own.
 inline constexpr bool interleaved = true;
-/// Whether a branch round the arithmetic of an empty slot pays.
-inline constexpr bool skip_empty_slots = false;
+/// Whether it pays to branch round an empty slot, or round the masking of a full tile.
+inline constexpr bool cheap_branches = false;
 /// Whether a pack must be aligned to its size.
 inline constexpr bool aligned_packs = true;
 

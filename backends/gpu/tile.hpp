@@ -40,18 +40,39 @@ struct LanePlace {
   [[nodiscard]] ULPZERO_KERNEL bool covers(int slot) const { return slot * stride < left; }
 };
 
-/// Loads slot k of this lane from data[offset(k)], if covered(k).
-template <int pack, class T, class W, int values, class Offset, class Covered>
-ULPZERO_KERNEL void load_lane(W (&tile)[values], int lane, const T* data, const Offset& offset,
-                              const Covered& covered) {
+/// Loads this lane's slots in turn from next(k), if covered(k).
+template <int pack, class T, class W, int values, class Next, class Covered>
+ULPZERO_KERNEL void load_lane(W (&tile)[values], int lane, const Next& next, const Covered& covered) {
   Packed<T, pack> packs[values / pack] = {};
   ULPZERO_UNROLL
   for (int k = 0; k < values / pack; ++k) {
-    if (covered(k)) packs[k] = *reinterpret_cast<const Packed<T, pack>*>(data + offset(k));
+    const auto* const from = next(k);
+    if (covered(k)) packs[k] = *from;
   }
   ULPZERO_UNROLL
   for (int i = 0; i < values; ++i) set_lane(tile[i], lane, packs[i / pack].get(i % pack));
 }
+
+/// The addresses of one lane's slots, in turn. They are integers because those of uncovered slots
+/// may lie outside the tensor.
+template <class P>
+class SlotCursor {
+ public:
+  template <class T>
+  ULPZERO_KERNEL SlotCursor(T* data, Index first, Index stride)
+      : address_(reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(first) * sizeof(T)),
+        stride_(static_cast<std::uintptr_t>(stride) * sizeof(T)) {}
+
+  ULPZERO_KERNEL P* next() {
+    P* const slot = global_pointer<P>(address_);
+    address_ += stride_;
+    return slot;
+  }
+
+ private:
+  std::uintptr_t address_;
+  std::uintptr_t stride_;
+};
 
 /// Element i of row r is data[origin + r * row_stride + i * step]. With packs, `step` is 1, and the
 /// address of each row and the cover's count are multiples of a pack.
@@ -61,11 +82,9 @@ ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin, In
   if (pack > 1) step = 1;
   each_lane([&](int lane) {
     const LanePlace place(cover, lane, pack);
-    const Index first = origin + place.row * row_stride + place.first * step;
-    const Index stride = place.stride * step;
-    load_lane<pack>(
-        tile, lane, data, [&](int k) { return first + k * stride; },
-        [&](int k) { return place.covers(k); });
+    SlotCursor<const Packed<T, pack>> cursor(data, origin + place.row * row_stride + place.first * step, place.stride * step);
+    load_lane<pack, T>(
+        tile, lane, [&](int /*k*/) { return cursor.next(); }, [&](int k) { return place.covers(k); });
   });
 }
 
@@ -77,8 +96,8 @@ ULPZERO_KERNEL void gather_tile(W (&tile)[values], const T* data, const Find& fi
     Index offsets[values / pack];
     ULPZERO_KEEP_LOOP
     for (int k = 0; k < values / pack; ++k) offsets[k] = find(lane, k);
-    load_lane<pack>(
-        tile, lane, data, [&](int k) { return offsets[k]; },
+    load_lane<pack, T>(
+        tile, lane, [&](int k) { return SlotCursor<const Packed<T, pack>>(data, offsets[k], 0).next(); },
         [&](int k) { return offsets[k] != nowhere; });
   });
 }
@@ -100,14 +119,14 @@ ULPZERO_KERNEL void store_tile(const W (&tile)[values], T* data, Index origin, I
   if (pack > 1) step = 1;
   each_lane([&](int lane) {
     const LanePlace place(cover, lane, pack);
-    const Index first = origin + place.row * row_stride + place.first * step;
-    const Index stride = place.stride * step;
+    SlotCursor<Packed<T, pack>> cursor(data, origin + place.row * row_stride + place.first * step, place.stride * step);
     ULPZERO_UNROLL
     for (int k = 0; k < values / pack; ++k) {
       Packed<T, pack> packed = {};
       ULPZERO_UNROLL
       for (int i = 0; i < pack; ++i) packed.add(i, lane_of(tile[k * pack + i], lane));
-      if (place.covers(k)) *reinterpret_cast<Packed<T, pack>*>(data + first + k * stride) = packed;
+      Packed<T, pack>* const to = cursor.next();
+      if (place.covers(k)) *to = packed;
     }
   });
 }

@@ -53,6 +53,9 @@ __device__ inline std::uint32_t shuffle_xor(std::uint32_t word, int distance) {
 __device__ inline int uniform(int value) { return __builtin_amdgcn_readfirstlane(value); }
 __device__ inline Ballot ballot(bool condition) { return __ballot(static_cast<int>(condition)); }
 __device__ inline int count_bits(Ballot bits) { return static_cast<int>(__popcll(bits)); }
+__device__ inline void* global_pointer(std::uintptr_t address) {
+  return reinterpret_cast<void*>(address);
+}
 
 /// A wavefront runs in step, so only the compiler and the memory system need holding back.
 __device__ inline void sync_lanes() {

@@ -11,14 +11,14 @@ namespace {
 template <class T, class Out, class Fold>
 struct FoldFlags : RowProgram<T, Out, Fold> {
   using Flags = Lanes<typename Fold::Term>;
+  using Item = Lanes<unsigned>;
   Word<T> significant;
   unsigned invert;  ///< 1 to flag the zeros, and negate the result.
 
-  ULPZERO_KERNEL Lanes<unsigned> read(const Lanes<Word<T>>* words) const {
-    using Bits = Lanes<unsigned>;
-    return select((words[0] & significant) == Word<T>{0}, Bits(invert), Bits(invert ^ 1U));
+  ULPZERO_KERNEL Item read(const Lanes<Word<T>>* words) const {
+    return select((words[0] & significant) == Word<T>{0}, Item(invert), Item(invert ^ 1U));
   }
-  ULPZERO_KERNEL static Flags term(Pass<0> /*pass*/, const Lanes<unsigned>& flag, const Flags* /*stats*/) {
+  ULPZERO_KERNEL static Flags term(Pass<0> /*pass*/, const Item& flag, const Flags* /*stats*/) {
     return convert<typename Fold::Term>(flag);
   }
   ULPZERO_KERNEL Flags result(const Flags* stats) const { return stats[0] ^ invert; }

@@ -65,6 +65,7 @@ class KeyOrder {
 template <class T, class Order = KeyOrder<T>>
 struct ExtremeValue : RowProgram<T, T, Largest<typename Order::Key>> {
   using Keys = typename Order::Keys;
+  using Item = Keys;
   Order order;
 
   ULPZERO_KERNEL Keys read(const Lanes<Word<T>>* words) const { return order.key(words[0]); }
@@ -78,6 +79,7 @@ template <class T, class Order = KeyOrder<T>>
 struct ExtremePosition : RowProgram<T, Index, FirstLargest<typename Order::Key>> {
   using Keys = typename Order::Keys;
   using Best = Lanes<Pair<typename Order::Key, Index>>;
+  using Item = Keys;
   Order order;
 
   ULPZERO_KERNEL Keys read(const Lanes<Word<T>>* words) const {

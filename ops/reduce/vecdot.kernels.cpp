@@ -10,7 +10,7 @@ template <class T>
 struct Dot : Accumulate<T, Add> {
   static constexpr int inputs = 2;
 
-  ULPZERO_KERNEL static auto read(const Lanes<Word<T>>* words) {
+  ULPZERO_KERNEL static Lanes<Compute<T>> read(const Lanes<Word<T>>* words) {
     return decode<T>(words[0]) * decode<T>(words[1]);
   }
 };

@@ -14,7 +14,7 @@ struct RowPlace {
   Index chunk;
   int member;
   int sets;
-  int rows;   ///< Left along the lanes' loop, or more than a block holds.
+  int rows;   ///< Along the lanes' loop, from the first of its first set.
   int tiles;  ///< 0 if the group has nothing to do.
 };
 
@@ -24,8 +24,7 @@ struct RowGeometry {
   Walk<N> along;
   Index lane_stride[N];
   Index set_stride[N];
-  Index lane_extent;
-  Index set_extent;
+  Index block_stride[N];
   Index length;
   Index items;
   Divider blocks;
@@ -35,7 +34,10 @@ struct RowGeometry {
   int members;
   int team_items;
   int block_sets;
+  int last_sets;
   int set_rows;
+  int block_rows;
+  int last_rows;
   int tiles;
 
   RowGeometry() = default;
@@ -44,8 +46,7 @@ struct RowGeometry {
         along(cut.along),
         lane_stride{},
         set_stride{},
-        lane_extent(cut.lanes.extent),
-        set_extent(cut.sets.extent),
+        block_stride{},
         length(cut.along.iterations()),
         items(cut.items()),
         blocks(cut.blocks),
@@ -55,38 +56,53 @@ struct RowGeometry {
         members(cut.members),
         team_items(cut.team_items),
         block_sets(cut.block_sets),
+        last_sets(static_cast<int>(cut.sets.extent - (cut.blocks - 1) * block_sets)),
         set_rows(cut.set_rows),
+        block_rows(set_rows > 0 ? block_sets * set_rows : static_cast<int>(cut.lanes.extent)),
+        last_rows(static_cast<int>(cut.lanes.extent - (cut.blocks - 1) * block_sets * set_rows)),
         tiles(cut.tiles) {
     for (int i = 0; i < N; ++i) {
       lane_stride[i] = cut.lanes.stride[i];
       set_stride[i] = cut.sets.stride[i];
+      block_stride[i] = set_stride[i] * block_sets;
     }
   }
 
   [[nodiscard]] Index tasks() const { return divide_up(items, team_items); }
   [[nodiscard]] int groups() const { return ((team_items - 1) << log_members) + members; }
 
-  /// `whole` promises that there is one chunk.
-  template <int values, bool whole>
+  /// With `one_tile`, each group has one tile of rows that are not cut into chunks.
+  template <int values, bool one_tile>
   [[nodiscard]] ULPZERO_KERNEL RowPlace<N> locate(Index task, int group) const {
-    RowPlace<N> place;
+    RowPlace<N> place{};
     place.member = group & ((1 << log_members) - 1);
-    const Index item = task * team_items + (group >> log_members);
-    const bool active = item < items && place.member < members;
-    const auto [rest, block] = blocks.divide(lesser(item, items - 1));
-    const auto [rank, chunk] = whole ? Divider::Result{rest, 0} : chunks.divide(rest);
+    Index block = task * team_items + (group >> log_members);
+    const bool active = block < items && place.member < members;
+    if (block >= blocks.divisor()) {  // Most shapes have one loop over rows, and need no division.
+      Divider::Result split = blocks.divide(lesser(block, items - 1));
+      block = split.remainder;
+      if constexpr (!one_tile) {
+        split = chunks.divide(split.quotient);
+        place.chunk = split.remainder;
+      }
+      const Spot<N> spot = outer.at(split.quotient);
+      for (int i = 0; i < N; ++i) place.offset[i] = spot.offset[i];
+    }
 
-    const Index first_set = block * block_sets;
-    const Spot<N> spot = outer.at(rank);
-    for (int i = 0; i < N; ++i) place.offset[i] = spot.offset[i] + first_set * set_stride[i];
-    place.chunk = chunk;
-    place.sets = active ? static_cast<int>(lesser<Index>(set_extent - first_set, block_sets)) : 0;
-    place.rows = static_cast<int>(lesser<Index>(lane_extent - first_set * set_rows, 1 << 20));
+    for (int i = 0; i < N; ++i) place.offset[i] += block * block_stride[i];
+    const bool last = block == blocks.divisor() - 1;
+    place.sets = !active ? 0 : last ? last_sets : block_sets;
+    place.rows = last ? last_rows : block_rows;
 
     const int log_tile = log_span + log2_of<values>;
-    place.position = ((chunk * members + place.member) * tiles) << log_tile;
-    const Index left = (length - place.position + (Index{1} << log_tile) - 1) >> log_tile;
-    place.tiles = active && left > 0 ? static_cast<int>(lesser<Index>(left, tiles)) : 0;
+    if constexpr (one_tile) {
+      place.position = place.member << log_tile;
+    } else {
+      const Index first_tile = (place.chunk * members + place.member) * tiles;
+      place.position = first_tile << log_tile;
+      const Index left = ((length - 1) >> log_tile) + 1 - first_tile;
+      place.tiles = active && left > 0 ? static_cast<int>(lesser<Index>(left, tiles)) : 0;
+    }
     return place;
   }
 

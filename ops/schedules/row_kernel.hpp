@@ -26,7 +26,7 @@ template <class Program, class Shape, bool from_partials = false>
 struct RowKernel {
   using bounds = Shape;
   using Total = typename Program::Total;
-  using Item = ItemOf<Program>;
+  using Item = typename Program::Item;
   static constexpr int N = from_partials ? row_input + 1 : RowInputs<Program>::operands;
   static constexpr int values = Shape::values;
   static constexpr bool holds = Shape::held > 0;
@@ -132,7 +132,7 @@ struct RowKernel {
   }
 
   ULPZERO_KERNEL void start(State& state, Index task, int group) const {
-    state.place = geometry.template locate<values, holds>(task, group);
+    state.place = geometry.template locate<values, in_registers>(task, group);
     if constexpr (in_registers) {  // Every load is under way before any arithmetic.
       const Tile tile = tile_at(state, 0);
       ULPZERO_IN_REGISTERS
@@ -150,14 +150,11 @@ struct RowKernel {
   static constexpr bool joins_lanes_last = !Fold::ordered || (in_registers && Shape::slots == 1);
 
   template <class Fold>
-  ULPZERO_KERNEL Lanes<Total> fold_values(const Lanes<Total> (&totals)[values]) const {
+  ULPZERO_KERNEL Lanes<Total> join_slots(const Lanes<Total> (&totals)[Shape::slots]) const {
     if constexpr (joins_lanes_last<Fold>) {
-      return tree<Fold, values>(totals);
+      return tree<Fold, Shape::slots>(totals);
     } else {
-      Lanes<Total> slots[Shape::slots];
-      ULPZERO_UNROLL
-      for (int k = 0; k < Shape::slots; ++k) slots[k] = tree<Fold, Shape::pack>(totals + k * Shape::pack);
-      return fold_slots<Fold>(slots, geometry.log_span);
+      return fold_slots<Fold>(totals, geometry.log_span);
     }
   }
 
@@ -165,34 +162,42 @@ struct RowKernel {
   ULPZERO_KERNEL Lanes<Total> fold_tile(Item (&items)[values], const typename Program::Stats& stats,
                                         const Tile& tile) const {
     using Fold = typename Program::template Fold<pass>;
+    using TermFold = std::conditional_t<Fold::positional, Largest<typename Fold::Term>, Fold>;
     using Terms = Lanes<typename Fold::Term>;
-    const int stride = Shape::pack << geometry.log_span;
-    const Lanes<int> first = lane_in_row() * Shape::pack;
+    constexpr int pack = Shape::pack;
+    const int stride = pack << geometry.log_span;
+    const Lanes<int> first = lane_in_row() * pack;
     const Terms none(Fold::identity);
 
     Terms terms[values];
+    Terms slots[Shape::slots];
     ULPZERO_UNROLL
-    for (int v = 0; v < values; ++v) {
-      const bool skip = shapes::skip_empty_slots && Program::passes > 1 && v * stride >= tile.count;
-      terms[v] = skip ? none : program.term(Pass<pass>{}, items[v], stats);
-    }
-    if (tile.count < Shape::slots * stride) {
+    for (int k = 0; k < Shape::slots; ++k) {
+      const bool skip = shapes::cheap_branches && Program::passes > 1 && k * stride >= tile.count;
       ULPZERO_UNROLL
-      for (int v = 0; v < values; ++v) {
-        terms[v] = select(first < tile.count - v / Shape::pack * stride, terms[v], none);
+      for (int v = k * pack; v < (k + 1) * pack; ++v) {
+        terms[v] = skip ? none : program.term(Pass<pass>{}, items[v], stats);
+      }
+      slots[k] = tree<TermFold, pack>(terms + k * pack);
+    }
+    if (!shapes::cheap_branches || tile.count < Shape::slots * stride) {
+      ULPZERO_UNROLL
+      for (int k = 0; k < Shape::slots; ++k) {
+        slots[k] = select(first < tile.count - k * stride, slots[k], none);
       }
     }
 
     if constexpr (Fold::positional) {
-      const Terms best = tree<Largest<typename Fold::Term>, values>(terms);
+      // A term past the end of the row may equal the best, but comes after the real one.
+      const Terms best = tree<TermFold, Shape::slots>(slots);
       Lanes<int> found(values - 1);
       ULPZERO_UNROLL
       for (int v = values - 2; v >= 0; --v) found = select(terms[v] == best, Lanes<int>(v), found);
-      const Lanes<int> slot = found >> log2_of<Shape::pack>;
-      const Lanes<int> within = (slot << geometry.log_span) * Shape::pack + first + (found & (Shape::pack - 1));
+      const Lanes<int> slot = found >> log2_of<pack>;
+      const Lanes<int> within = (slot << geometry.log_span) * pack + first + (found & (pack - 1));
       return lift<Fold>(best, convert<Index>(within) + tile.position);
     } else {
-      return fold_values<Fold>(terms);
+      return join_slots<Fold>(slots);
     }
   }
 
@@ -229,7 +234,7 @@ struct RowKernel {
                                 (before + i) * geometry.along.step(row_input)];
       });
     }
-    return fold_values<Fold>(totals);
+    return join_slots<Fold>(totals);
   }
 
   template <int pass>

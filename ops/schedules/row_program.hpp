@@ -38,9 +38,10 @@ struct RowProgram {
       !((FirstFold::ordered || FirstFold::positional) || ... || LaterFolds::ordered);
 
   using Words = Lanes<Word<In>>;
+  using Item = Lanes<Compute<In>>;
   using Stats = Lanes<Total>[passes];
 
-  ULPZERO_KERNEL static auto read(const Words* words) { return decode<In>(words[0]); }
+  ULPZERO_KERNEL static Item read(const Words* words) { return decode<In>(words[0]); }
 
   template <int pass>
   ULPZERO_KERNEL static Lanes<Total> settle(Pass<pass> /*pass*/, const Lanes<Total>& total,
@@ -48,9 +49,6 @@ struct RowProgram {
     return total;
   }
 };
-
-template <class Program>
-using ItemOf = decltype(std::declval<const Program&>().read(nullptr));
 
 /// Calls f(Pass<first>{}), and so on up to but not including Pass<last>.
 template <int first, int last, class F>
@@ -76,7 +74,7 @@ struct RowInputs {
 
   /// The items as pass `pass` finds them. `load(words, data, operand)` fills in one input's tile.
   template <int pass, int values, class Load>
-  ULPZERO_KERNEL void read(ItemOf<Program> (&items)[values], const Program& program,
+  ULPZERO_KERNEL void read(typename Program::Item (&items)[values], const Program& program,
                            const typename Program::Stats& stats, const Load& load) const {
     typename Program::Words tiles[Program::inputs][values];
     ULPZERO_UNROLL

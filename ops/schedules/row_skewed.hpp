@@ -115,7 +115,7 @@ struct SkewedKernel {
         const TileCover cover{0, slots, lanes - set * lane_count};
         const auto position = [&](int lane) { return set_start + lane * length + done; };
 
-        ItemOf<Program> items_read[slots];
+        typename Program::Item items_read[slots];
         inputs.template read<pass>(items_read, program, stats, [&](auto& words, const auto* data, int operand) {
           const Index stride = lane_stride[operand];
           const Index origin = row.offset[operand] + set * lane_count * stride;
