@@ -46,8 +46,10 @@ double seconds_back_to_back(Executor exec, const Work& work) {
   // A fence takes about 10 us, so it is well under 1% of such a batch.
   constexpr double batch_seconds = 4e-3;
   std::int64_t calls = 1;
-  while (seconds_of(exec, work, calls) < batch_seconds) calls *= 2;
-  return median([&] { return seconds_of(exec, work, calls) / static_cast<double>(calls); });
+  const auto batch = [&] { return seconds_of(exec, work, calls); };
+  // Twice, so that one interruption cannot leave the batches short.
+  while (std::min(batch(), batch()) < batch_seconds) calls *= 2;
+  return median(batch) / static_cast<double>(calls);
 }
 
 /// Enough that a copy neither stays in the cache nor is ruled by the cost of starting it.

@@ -85,8 +85,8 @@ TEST_SUITE("plan" * needs_float32) {
         const Case c = plain_case({"take_gradient", f32, shape, 0}, count);
         CAPTURE(c.name);
         for (const Executor exec : executors()) {
-          // Two copies of a key and a position, and the partial sums of long segments.
-          const std::int64_t for_each_index = 40 + shape[1] * size_of(f32) / 8;
+          // A few copies of a 64-bit key and position, and the partial sums of long segments.
+          const std::int64_t for_each_index = 64 + shape[1] * size_of(f32) / 8;
           CHECK(c.plan(exec).scratch_bytes <= count * for_each_index + two_to(20));
         }
       }

@@ -52,8 +52,7 @@ Result<C> prod(const Row<C>& row) {
     in_range = in_range && std::isnormal(a * b);
     return a * b;
   };
-  const C value = tree(
-      0, row.x.size(), [&](auto i) { return row.x[i]; }, times);
+  const C value = tree(0, row.x.size(), [&](auto i) { return row.x[i]; }, times);
   Wide<C> precise = 1;
   for (const C x : row.x) precise *= x;
   const auto n = static_cast<Wide<C>>(row.x.size());
