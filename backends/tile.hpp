@@ -34,16 +34,18 @@ struct RaggedRow {
 /// In place of an offset: there is no such element.
 inline constexpr Index nowhere = INT64_MIN;
 
-/// The size of a kernel's tiles.
-template <int sets_, int slots_, int pack_, int held_, int threads_, int teams_>
+/// The size of a kernel's tiles. A backend's shapes derive from this, and change what differs.
+template <int slots_, int pack_>
 struct TileShape {
-  static constexpr int sets = sets_;    ///< Sets of rows that a group works on together, at most.
   static constexpr int slots = slots_;  ///< A power of two, as is `pack`.
   static constexpr int pack = pack_;
   static constexpr int values = slots * pack;
-  static constexpr int held = held_;        ///< Tiles kept between passes; 0 to read them again.
-  static constexpr int threads = threads_;  ///< The largest team.
-  static constexpr int teams = teams_;      ///< So many of that size must fit a multiprocessor.
+  static constexpr int sets = 1;        ///< Sets of rows that a group works on together, at most.
+  static constexpr int held = 0;        ///< Tiles kept between passes; 0 to read them again.
+  static constexpr bool in_registers = false;  ///< One tile of each set is held, and no more.
+  static constexpr int skip = slots;    ///< Costly work on empty slots is skipped, so many at a time.
+  static constexpr int threads = 1024;  ///< The largest team.
+  static constexpr int teams = 1;       ///< So many of that size must fit a multiprocessor.
 };
 
 template <class... Shapes>

@@ -17,7 +17,7 @@ struct Tuning {
   int whole_tiles;   ///< Or this many, if there are rows enough to fill the device.
 
   int segment_chunk;     ///< The fewest rows of a segment that are summed ahead; a power of two.
-  int sort_teams;        ///< For each unit.
+  int sort_teams;        ///< For each unit, at most. See gpu_tuning.
   int sort_alone_tiles;  ///< One team sorts this many tiles by itself, in one launch.
 };
 
@@ -32,7 +32,8 @@ inline constexpr Tuning cpu_tuning{.team_threads = 1,
                                    .sort_teams = 2,
                                    .sort_alone_tiles = 8};
 
-/// Measured on an H100.
+/// Measured on an H100. A sort has a team for each tile: neighbouring tiles write to the same cache
+/// lines, and must do so before those are evicted.
 inline constexpr Tuning gpu_tuning{.team_threads = 256,
                                    .threads_per_unit = 1024,
                                    .waves = 8,
@@ -41,7 +42,7 @@ inline constexpr Tuning gpu_tuning{.team_threads = 256,
                                    .serial_tiles = 4,
                                    .whole_tiles = 32,
                                    .segment_chunk = 32,
-                                   .sort_teams = 6,
+                                   .sort_teams = 4096,
                                    .sort_alone_tiles = 2};
 
 /// The table in force for the GPU or the CPU. Change it only while no call runs.

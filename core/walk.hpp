@@ -30,6 +30,8 @@ class Walk {
   /// The stride of the innermost loop.
   [[nodiscard]] ULPZERO_FN Index step(int operand) const { return stride_[0][operand]; }
 
+  [[nodiscard]] ULPZERO_FN bool in_line() const { return rank_ == 1; }
+
   /// `at`, for a walk known to have a single loop.
   [[nodiscard]] ULPZERO_FN Spot<N> at_in_line(Index iteration) const {
     Spot<N> spot;

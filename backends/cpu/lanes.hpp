@@ -50,6 +50,9 @@ using PerLane = T[lane_count];
 /// Makes one lane's writes to scratch visible to the others of its group.
 ULPZERO_FN void sync_lanes() {}
 
+template <class T>
+ULPZERO_FN void forget_derived(T& /*x*/) {}
+
 ULPZERO_FN int count_trailing_zeros(unsigned bits) { return __builtin_ctz(bits); }
 
 ULPZERO_FN void atomic_min(std::uint64_t* target, std::uint64_t value) {

@@ -9,46 +9,53 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes {
 
 inline constexpr bool any_span = false;
 inline constexpr bool interleaved = false;
-inline constexpr bool cheap_branches = true;
+inline constexpr int counter_levels = 12;
 inline constexpr bool aligned_packs = false;
+
+template <int held_>
+struct Tiles : TileShape<8, 1> {
+  static constexpr int sets = 1024 / lane_count;
+  static constexpr int held = held_;
+  static constexpr int skip = 1;
+};
 
 template <int bytes, int inputs>
 struct Rows {
-  static constexpr int slots = 8;
-  static constexpr int sets = 1024 / lane_count;
-  static constexpr int tile_bytes = slots * lane_count * inputs * greater(bytes, 4);
+  using General = Tiles<0>;
+  using Held = Tiles<(256 << 10) / (General::slots * lane_count * inputs * greater(bytes, 4))>;
 
-  using Held = TileShape<sets, slots, 1, (256 << 10) / tile_bytes, lane_count, 1>;
-  using Streamed = TileShape<sets, slots, 1, 0, lane_count, 1>;
-
-  using OnePass = ShapeList<Streamed>;
-  using ManyPasses = ShapeList<Held, Streamed>;
-  using Skewed = Streamed;
+  using OnePass = ShapeList<General>;
+  using ManyPasses = ShapeList<Held, General>;
+  using PerElement = ManyPasses;
+  using Skewed = General;
 };
 
-using Partials = TileShape<8, 2, 1, 0, lane_count, 1>;
+struct Partials : TileShape<2, 1> {
+  static constexpr int sets = 8;
+};
 
 struct Map {
-  static constexpr int threads = lane_count;
-  static constexpr int teams = 1;
   static constexpr int batch = 4;
   static constexpr int batches = 32;
 };
 
-template <int bytes, bool wide>
+template <int pack_, int packs_, int batch_>
+struct Strands {
+  static constexpr int pack = pack_;
+  static constexpr int packs = packs_;
+  static constexpr int batch = batch_;
+  static constexpr int look_ahead = pack > 1 ? 8 : 0;
+};
+
+template <int bytes>
 struct Segments {
-  static constexpr int threads = lane_count;
-  static constexpr int teams = 1;
-  static constexpr int pack = wide ? 32 / greater(bytes, 4) : 1;
-  static constexpr int packs = wide ? 8 : 1;
-  static constexpr int batch = wide ? 2 : 8;
-  static constexpr int look_ahead = wide ? 8 : 0;
+  using Sums = Strands<32 / greater(bytes, 4), 8, 2>;
+  using Chunks = Sums;
+  using Columns = Strands<1, 1, 8>;
 };
 
 template <int pair_bytes>
 struct Sort {
-  static constexpr int threads = lane_count;
-  static constexpr int teams = 1;
   static constexpr int items = (64 << 10) / pair_bytes / lane_count;
 };
 

@@ -51,6 +51,7 @@ __device__ inline int count_bits(Ballot bits) { return __popc(bits); }
 __device__ inline void* global_pointer(std::uintptr_t address) {
   return __cvta_global_to_generic(address);
 }
+__device__ inline void make_opaque(float& x) { asm volatile("" : "+f"(x)); }
 __device__ inline void sync_lanes() { __syncwarp(); }
 
 }  // namespace ulpzero::detail::vendor

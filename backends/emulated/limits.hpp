@@ -9,7 +9,7 @@ namespace ulpzero::detail {
 inline constexpr Limits emulated_limits{.teams = (1 << 30) / ULPZERO_EMULATED_LANES,
                                         .threads = 1 << 30,
                                         .team_threads = 1024,
-                                        .team_scratch = 40 << 10,
+                                        .team_scratch = 47 << 10,
                                         .lanes = ULPZERO_EMULATED_LANES,
                                         .units = 2};
 

@@ -90,6 +90,12 @@ ULPZERO_KERNEL void atomic_min(std::uint64_t* target, std::uint64_t value) {
 
 ULPZERO_KERNEL void count_in_scratch(std::uint32_t* counter) { atomicAdd(counter, 1U); }
 
+/// Makes the compiler forget what it has derived from x, so that it keeps x alone in registers.
+template <class T>
+ULPZERO_KERNEL void forget_derived(T& x) {
+  if constexpr (std::is_same_v<T, float>) vendor::make_opaque(x);
+}
+
 /// A pointer that the compiler knows not to be into scratch.
 template <class T>
 ULPZERO_KERNEL T* global_pointer(std::uintptr_t address) {

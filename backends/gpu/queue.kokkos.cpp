@@ -16,8 +16,7 @@ Gpu query(int device) {
   vendor::Properties properties{};
   check_gpu("devices", "querying the device", ULPZERO_GPU(GetDeviceProperties)(&properties, device));
   // Kokkos keeps a little of each team's scratch for itself, and refuses the largest grid.
-  const int scratch = lesser(static_cast<int>(properties.sharedMemPerBlock) - 1024,
-                             Kokkos::TeamPolicy<vendor::Execution>::scratch_size_max(0));
+  const int scratch = static_cast<int>(properties.sharedMemPerBlock) - 1024;
   const Limits limits{.teams = properties.maxGridSize[0] - 1,
                       // HIP needs fewer than 2^32 and does not check; Kokkos overflows sooner.
                       .threads = 1 << 30,

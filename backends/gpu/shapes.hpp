@@ -12,10 +12,32 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes {
 inline constexpr bool any_span = true;
 /// Whether neighbouring lanes take neighbouring items, or each lane a run of its own.
 inline constexpr bool interleaved = true;
-/// Whether it pays to branch round an empty slot, or round the masking of a full tile.
-inline constexpr bool cheap_branches = false;
+/// A group goes through at most 2^counter_levels tiles of a row, with a total for each level.
+inline constexpr int counter_levels = 6;
 /// Whether a pack must be aligned to its size.
 inline constexpr bool aligned_packs = true;
+
+/// Several short rows in each lane.
+template <int sets_, int slots, int pack>
+struct Short : TileShape<slots, pack> {
+  static constexpr int sets = sets_;
+  static constexpr int held = sets;
+  static constexpr bool in_registers = true;
+  static constexpr int threads = 256;
+  static constexpr int teams = 4;
+};
+
+template <int slots, int pack>
+struct Held : TileShape<slots, pack> {
+  static constexpr int held = 1;
+  static constexpr bool in_registers = true;
+  static constexpr int skip = pack == 1 ? 2 : slots;
+};
+
+template <int slots, int pack>
+struct Streamed : TileShape<slots, pack> {
+  static constexpr int skip = pack == 1 ? slots / 2 : slots;
+};
 
 /// For rows of `inputs` tensors whose elements have this many bytes.
 template <int bytes, int inputs>
@@ -24,19 +46,20 @@ struct Rows {
   static constexpr int pack = 16 / bytes;
   static constexpr int slots = words > 1 ? 8 : 16;
 
-  using Short = TileShape<(words > 1 ? 4 : 8), 1, 1, (words > 1 ? 4 : 8), 256, 4>;
-  using Held = TileShape<1, slots, 1, 1, 1024, 1>;
-  using HeldPacks = TileShape<1, greater(32 / words / pack, 1), pack, 1, 1024, 1>;
-  using Streamed = TileShape<1, slots, 1, 0, 1024, 1>;
-  using StreamedPacks = TileShape<1, greater(4 / inputs / (bytes == 1 ? 2 : 1), 1), pack, 0, 1024, 1>;
+  using Few = Short<(words > 1 ? 2 : 4), 4, 1>;
+  using FewPacks = Short<greater(16 / words / pack, 2), 1, pack>;
+  using HeldPacks = Held<greater(32 / words / pack, 1), pack>;
+  using StreamedPacks = Streamed<greater(4 / inputs / (bytes == 1 ? 2 : 1), 1), pack>;
+  using General = Streamed<slots, 1>;
 
-  /// In order of preference. The last of each takes any row.
-  using OnePass = ShapeList<Short, StreamedPacks, Streamed>;
-  using ManyPasses = ShapeList<Short, HeldPacks, Held, StreamedPacks, Streamed>;
-  using Skewed = TileShape<1, slots, 1, 0, 256, 4>;
+  /// In order of preference.
+  using OnePass = ShapeList<Few, StreamedPacks, General>;
+  using ManyPasses = ShapeList<Few, HeldPacks, Held<slots, 1>, StreamedPacks, General>;
+  using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, StreamedPacks, General>;
+  using Skewed = Short<1, slots, 1>;
 };
 
-using Partials = TileShape<1, 8, 1, 0, 1024, 1>;
+using Partials = TileShape<8, 1>;
 
 struct Map {
   static constexpr int threads = 256;
@@ -46,21 +69,29 @@ struct Map {
 };
 
 /// Each lane sums `packs` packs of a row, from `batch` rows at a time.
-template <int bytes, bool wide>
-struct Segments {
+template <int pack_, int packs_, int batch_>
+struct Strands {
   static constexpr int threads = 256;
-  static constexpr int teams = 4;
-  static constexpr int pack = !wide ? 1 : bytes == 8 ? 2 : 4;
-  static constexpr int packs = wide ? 2 : 1;
-  static constexpr int batch = wide ? 4 : 8;
-  static constexpr int look_ahead = 0;  ///< Rows to prefetch ahead.
+  static constexpr int teams = packs_ > 1 ? 3 : 4;
+  static constexpr int pack = pack_;
+  static constexpr int packs = packs_;
+  static constexpr int batch = batch_;
+  static constexpr int look_ahead = 0;  ///< Rows to prefetch.
+};
+
+template <int bytes>
+struct Segments {
+  static constexpr int pack = bytes == 8 ? 2 : 4;
+  using Sums = Strands<pack, 4, 2>;  ///< Most segments are short.
+  using Chunks = Strands<pack, 1, 8>;
+  using Columns = Strands<1, 1, 8>;  ///< For what cannot move in packs.
 };
 
 template <int pair_bytes>
 struct Sort {
-  static constexpr int threads = 256;
-  static constexpr int teams = 3;
-  static constexpr int items = pair_bytes == 8 ? 16 : 7;  ///< For each lane.
+  static constexpr int threads = 512;
+  static constexpr int teams = 2;
+  static constexpr int items = 64 / pair_bytes;  ///< For each lane.
 };
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <mutex>
 
 #include <ulpzero/backends/gpu/lanes.hpp>
 
@@ -70,6 +69,8 @@ void launch(const Call& call, const Work& work, const Kernel& kernel) {
 
   typename Loop::Policy policy(space_of(call), static_cast<int>(teams), work.groups, lane_count);
   policy.set_scratch_size(0, Kokkos::PerTeam(work.scratch));
+  constexpr int reserved = 12 << 10;  // The driver and Kokkos take about 1 KiB for each team.
+  keep_l1_cache<Loop, typename Loop::Policy>(space_of(call), Kernel::bounds::teams * work.scratch + reserved);
   // An error that the caller left behind is not this launch's. A fatal one would come back.
   static_cast<void>(ULPZERO_GPU(GetLastError)());
   try {
@@ -78,9 +79,6 @@ void launch(const Call& call, const Work& work, const Kernel& kernel) {
     call.fail(ErrorKind::device, "Kokkos refused phase ", work.phase, ": ", error.what());
   }
   check_gpu(call.op(), "launching", ULPZERO_GPU(GetLastError)());
-
-  static std::once_flag first_launch;
-  std::call_once(first_launch, restore_cache_choice<Loop, typename Loop::Policy>);
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -40,51 +40,54 @@ struct LanePlace {
   [[nodiscard]] ULPZERO_KERNEL bool covers(int slot) const { return slot * stride < left; }
 };
 
-/// Loads this lane's slots in turn from next(k), if covered(k).
-template <int pack, class T, class W, int values, class Next, class Covered>
-ULPZERO_KERNEL void load_lane(W (&tile)[values], int lane, const Next& next, const Covered& covered) {
-  Packed<T, pack> packs[values / pack] = {};
-  ULPZERO_UNROLL
-  for (int k = 0; k < values / pack; ++k) {
-    const auto* const from = next(k);
-    if (covered(k)) packs[k] = *from;
-  }
-  ULPZERO_UNROLL
-  for (int i = 0; i < values; ++i) set_lane(tile[i], lane, packs[i / pack].get(i % pack));
+/// The address of data[offset], as an integer: that of an uncovered slot may be outside the tensor.
+template <class T>
+ULPZERO_KERNEL std::uintptr_t address_of(T* data, Index offset) {
+  return reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(offset) * sizeof(T);
 }
 
-/// The addresses of one lane's slots, in turn. They are integers because those of uncovered slots
-/// may lie outside the tensor.
-template <class P>
-class SlotCursor {
- public:
-  template <class T>
-  ULPZERO_KERNEL SlotCursor(T* data, Index first, Index stride)
-      : address_(reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(first) * sizeof(T)),
-        stride_(static_cast<std::uintptr_t>(stride) * sizeof(T)) {}
-
-  ULPZERO_KERNEL P* next() {
-    P* const slot = global_pointer<P>(address_);
-    address_ += stride_;
-    return slot;
+/// Calls move(k, address) for each covered slot of this lane. A large tile that is full needs no
+/// test for each slot, and one that is contiguous no arithmetic either.
+template <int pack, int slots, class T, class Move>
+ULPZERO_KERNEL void for_lane_slots(int lane, T* data, Index origin, Index step, Index row_stride,
+                                   const TileCover& cover, const Move& move) {
+  if (pack > 1) step = 1;
+  const LanePlace place(cover, lane, pack);
+  // The first term is the same for every tile, and is kept apart so that it is computed once.
+  std::uintptr_t address = address_of(data, place.row * row_stride + place.first * step) +
+                           static_cast<std::uintptr_t>(origin) * sizeof(T);
+  const auto visit = [&](Index stride, bool full) {
+    ULPZERO_UNROLL
+    for (int k = 0; k < slots; ++k) {
+      if (full || place.covers(k)) move(k, address);
+      address += static_cast<std::uintptr_t>(stride) * sizeof(T);
+    }
+  };
+  if constexpr (slots >= 8 && pack == 1) {
+    if (cover.count >= slots * place.stride && cover.rows >= lane_count >> cover.log_span) {
+      if (step == 1 && place.stride == lane_count) return visit(lane_count, true);
+      return visit(place.stride * step, true);
+    }
   }
+  visit(place.stride * step, false);
+}
 
- private:
-  std::uintptr_t address_;
-  std::uintptr_t stride_;
-};
+template <class T, int pack, int slots, class W>
+ULPZERO_KERNEL void unpack(const Packed<T, pack> (&packs)[slots], W (&tile)[slots * pack], int lane) {
+  ULPZERO_UNROLL
+  for (int i = 0; i < slots * pack; ++i) set_lane(tile[i], lane, packs[i / pack].get(i % pack));
+}
 
 /// Element i of row r is data[origin + r * row_stride + i * step]. With packs, `step` is 1, and the
 /// address of each row and the cover's count are multiples of a pack.
 template <int pack, class T, class W, int values>
 ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin, Index step,
                               Index row_stride, const TileCover& cover) {
-  if (pack > 1) step = 1;
   each_lane([&](int lane) {
-    const LanePlace place(cover, lane, pack);
-    SlotCursor<const Packed<T, pack>> cursor(data, origin + place.row * row_stride + place.first * step, place.stride * step);
-    load_lane<pack, T>(
-        tile, lane, [&](int /*k*/) { return cursor.next(); }, [&](int k) { return place.covers(k); });
+    Packed<T, pack> packs[values / pack] = {};
+    for_lane_slots<pack, values / pack>(lane, data, origin, step, row_stride, cover,
+        [&](int k, std::uintptr_t from) { packs[k] = *global_pointer<const Packed<T, pack>>(from); });
+    unpack(packs, tile, lane);
   });
 }
 
@@ -96,9 +99,12 @@ ULPZERO_KERNEL void gather_tile(W (&tile)[values], const T* data, const Find& fi
     Index offsets[values / pack];
     ULPZERO_KEEP_LOOP
     for (int k = 0; k < values / pack; ++k) offsets[k] = find(lane, k);
-    load_lane<pack, T>(
-        tile, lane, [&](int k) { return SlotCursor<const Packed<T, pack>>(data, offsets[k], 0).next(); },
-        [&](int k) { return offsets[k] != nowhere; });
+    Packed<T, pack> packs[values / pack] = {};
+    ULPZERO_UNROLL
+    for (int k = 0; k < values / pack; ++k) {
+      if (offsets[k] != nowhere) packs[k] = *reinterpret_cast<const Packed<T, pack>*>(data + offsets[k]);
+    }
+    unpack(packs, tile, lane);
   });
 }
 
@@ -116,18 +122,12 @@ ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin,
 template <int pack, class T, class W, int values>
 ULPZERO_KERNEL void store_tile(const W (&tile)[values], T* data, Index origin, Index step,
                                Index row_stride, const TileCover& cover) {
-  if (pack > 1) step = 1;
   each_lane([&](int lane) {
-    const LanePlace place(cover, lane, pack);
-    SlotCursor<Packed<T, pack>> cursor(data, origin + place.row * row_stride + place.first * step, place.stride * step);
+    Packed<T, pack> packs[values / pack] = {};
     ULPZERO_UNROLL
-    for (int k = 0; k < values / pack; ++k) {
-      Packed<T, pack> packed = {};
-      ULPZERO_UNROLL
-      for (int i = 0; i < pack; ++i) packed.add(i, lane_of(tile[k * pack + i], lane));
-      Packed<T, pack>* const to = cursor.next();
-      if (place.covers(k)) *to = packed;
-    }
+    for (int i = 0; i < values; ++i) packs[i / pack].add(i % pack, lane_of(tile[i], lane));
+    for_lane_slots<pack, values / pack>(lane, data, origin, step, row_stride, cover,
+        [&](int k, std::uintptr_t to) { *global_pointer<Packed<T, pack>>(to) = packs[k]; });
   });
 }
 

@@ -56,6 +56,7 @@ __device__ inline int count_bits(Ballot bits) { return static_cast<int>(__popcll
 __device__ inline void* global_pointer(std::uintptr_t address) {
   return reinterpret_cast<void*>(address);
 }
+__device__ inline void make_opaque(float& x) { asm volatile("" : "+v"(x)); }
 
 /// A wavefront runs in step, so only the compiler and the memory system need holding back.
 __device__ inline void sync_lanes() {

@@ -13,8 +13,10 @@ struct Variance : RowProgram<T, T, Add<double>, Add<double>> {
   double correction;
   bool root;
 
-  ULPZERO_KERNEL static Wide term(Pass<0> /*pass*/, const Values& x, const Wide* /*stats*/) {
-    return convert<double>(x);
+  ULPZERO_KERNEL static Wide term(Pass<0> /*pass*/, Values& x, const Wide* /*stats*/) {
+    const Wide wide = convert<double>(x);
+    forget_derived(x);  // Widening it again costs less than holding a row of doubles.
+    return wide;
   }
   ULPZERO_KERNEL Wide settle(Pass<0> /*pass*/, const Wide& sum, const Wide* /*stats*/) const {
     return sum / static_cast<double>(count);

@@ -149,4 +149,21 @@ ULPZERO_KERNEL V count_in(V total, unsigned block, bool last, const Level& level
   return total;
 }
 
+/// `count_in` for blocks below 2^levels. Every level is named by a constant, so that they can be
+/// registers.
+template <class Fold, int levels, int at = 0, class V, class Level>
+ULPZERO_KERNEL V count_in_few(V total, unsigned block, bool last, const Level& level) {
+  if constexpr (at < levels) {
+    if ((block & (1U << at)) != 0) {
+      total = Fold::join(level(at), total);
+    } else if (!last || (block >> at) == 0) {
+      level(at) = total;
+      return total;
+    }
+    return count_in_few<Fold, levels, at + 1>(total, block, last, level);
+  } else {
+    return total;
+  }
+}
+
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

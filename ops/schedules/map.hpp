@@ -10,10 +10,9 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 /// The body has `fetch(iteration, offsets)`, which only reads, and `commit(iteration, offsets,
 /// fetched)`. A lane fetches a whole batch before it commits any of it, so its loads overlap.
-template <class Body, int N>
+template <class Body, int N, int batch>
 struct MapKernel {
   using bounds = shapes::Map;
-  static constexpr int batch = shapes::Map::batch;
   static constexpr int per_lane = batch * shapes::Map::batches;
   static constexpr int hop = shapes::interleaved ? lane_count : 1;
 
@@ -60,11 +59,11 @@ struct MapKernel {
 };
 
 /// Runs `body` for each iteration of `loops`, with the offsets of their first N operands, unless an
-/// earlier kernel has raised the alarm.
-template <int N, class Body>
+/// earlier kernel has raised the alarm. A body whose `fetch` loops gains nothing from a batch.
+template <int N, int batch = shapes::Map::batch, class Body>
 void run_map(const Call& call, const char* phase, const Loops& loops, const Body& body,
              Alarm unless = {}) {
-  using Kernel = MapKernel<Body, N>;
+  using Kernel = MapKernel<Body, N, batch>;
   const Index iterations = loops.iterations();
   if (iterations == 0) return;
   const int groups = call.usual_groups(kernel_groups<Kernel>(call));

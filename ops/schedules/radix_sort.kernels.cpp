@@ -1,4 +1,4 @@
-// Each pass cuts the pairs into one chunk for each team. The teams count their digits, a scan turns
+// Each pass cuts the pairs into chunks, one for each task. The teams count their digits, a scan turns
 // the counts into where each chunk's share of each digit goes, and the teams move their pairs there,
 // a tile at a time. A tile is first put in order in scratch, so that what is written is contiguous.
 #include <ulpzero/ops/schedules/radix_sort.hpp>
@@ -6,44 +6,13 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <ulpzero/backends/kernel.hpp>
+#include <ulpzero/ops/schedules/team_loops.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
 
 constexpr int digit_bits = 8;
 constexpr int radix = 1 << digit_bits;
-
-/// Runs f(i) for each i below `count`, shared among the team.
-template <class F>
-ULPZERO_KERNEL void share_out(Team& team, int count, const F& f) {
-  team.each([&](int group) {
-    for (int first = group * lane_count; first < count; first += team.groups() * lane_count) {
-      each_lane([&](int lane) {
-        if (first + lane < count) f(first + lane);
-      });
-    }
-  });
-}
-
-/// One group calls put(i, get(0) + ... + get(i - 1), get(i)) for each i below `count`.
-template <class T, class Get, class Put>
-ULPZERO_KERNEL void scan_in_group(int count, const Get& get, const Put& put) {
-  const int share = (count + lane_count - 1) / lane_count;
-  PerLane<T> sums;
-  each_lane([&](int lane) {
-    sums[lane] = 0;
-    for (int i = lane * share; i < lesser((lane + 1) * share, count); ++i) sums[lane] += get(i);
-  });
-  exclusive_sum(sums);
-  each_lane([&](int lane) {
-    for (int i = lane * share; i < lesser((lane + 1) * share, count); ++i) {
-      const T value = get(i);
-      put(i, sums[lane], value);
-      sums[lane] += value;
-    }
-  });
-}
 
 /// One pass. `Key` is also the type of values and of positions.
 template <class Key>
@@ -67,6 +36,7 @@ struct SortPass {
   struct Header {
     Key next[radix];  ///< Where the chunk's next pair of each digit goes.
     Key skip[radix];  ///< From a place in the ordered tile to the place in the output.
+    Key of_groups[max_team_groups];
     std::uint16_t starts[radix];
   };
 
@@ -126,14 +96,14 @@ struct SortPass {
       });
     });
     team.barrier();
-    share_out(team, radix, [&](int d) { counts[d * chunks + chunk] = counters[d]; });
+    share_out(team, radix, [&](int d) { counts[Index{d} * chunks + chunk] = counters[d]; });
     team.barrier();
   }
 
-  ULPZERO_KERNEL void scan_digit(int d) const {
+  ULPZERO_KERNEL void scan_digit(Team& team, Index d) const {
     Key* const row = counts + d * chunks;
-    scan_in_group<Key>(
-        chunks, [&](int chunk) { return row[chunk]; },
+    scan_in_team(
+        team, reinterpret_cast<Key*>(team.scratch), chunks, [&](int chunk) { return row[chunk]; },
         [&](int chunk, Key before, Key own) {
           row[chunk] = before;
           if (chunk + 1 == chunks) totals[d] = before + own;
@@ -145,18 +115,21 @@ struct SortPass {
   ULPZERO_KERNEL void move_pairs(Team& team, Index chunk) const {
     const Staging staging(team);
     Header& header = staging.header;
-    share_out(team, radix, [&](int d) {
-      header.skip[d] = alone ? counts[d] : totals[d];
-      header.next[d] = alone ? 0 : counts[d * chunks + chunk];
+    for_tiles(team, chunk, [&](Index first, int size) {
+      PerGroup<Held> held;
+      team.each([&](int group) { load_pairs(held[group], group, first, size); });
+      if (first == chunk * chunk_size) {  // Only now, so that this waits beside the tile's loads.
+        share_out(team, radix, [&](int d) {
+          header.skip[d] = alone ? counts[d] : totals[d];
+          header.next[d] = alone ? 0 : counts[Index{d} * chunks + chunk];
+        });
+        team.barrier();
+        scan_in_team(
+            team, header.of_groups, radix, [&](int d) { return header.skip[d]; },
+            [&](int d, Key before, Key /*own*/) { header.next[d] += before; });
+      }
+      move_tile(team, staging, held, size);
     });
-    team.barrier();
-    team.each([&](int group) {
-      if (group != 0) return;
-      scan_in_group<Key>(
-          radix, [&](int d) { return header.skip[d]; },
-          [&](int d, Key before, Key /*own*/) { header.next[d] += before; });
-    });
-    for_tiles(team, chunk, [&](Index first, int size) { move_tile(team, staging, first, size); });
     team.barrier();
   }
 
@@ -167,16 +140,18 @@ struct SortPass {
     PerLane<int> ranks[items];  ///< Among the group's pairs of the same digit.
   };
 
-  ULPZERO_KERNEL void move_tile(Team& team, const Staging& staging, Index first, int size) const {
+  /// A short tile is filled up with keys that sort after all others, and are not written.
+  ULPZERO_KERNEL void load_pairs(Held& own, int group, Index first, int size) const {
+    for_items(group, [&](int item, int lane, int i) {
+      own.keys[item][lane] = i < size ? keys_in[first + i] : ~Key{0};
+      own.values[item][lane] = i < size ? values_in[first + i] : 0;
+    });
+  }
+
+  ULPZERO_KERNEL void move_tile(Team& team, const Staging& staging, PerGroup<Held>& held, int size) const {
     Header& header = staging.header;
-    PerGroup<Held> held;
     team.each([&](int group) {
       Held& own = held[group];
-      // A short tile is filled up with keys that sort after all others, and are not written.
-      for_items(group, [&](int item, int lane, int i) {
-        own.keys[item][lane] = i < size ? keys_in[first + i] : ~Key{0};
-        own.values[item][lane] = i < size ? values_in[first + i] : 0;
-      });
       std::uint16_t* const counters = staging.counters + group * radix;
       for (int d = 0; d < radix; d += lane_count) each_lane([&](int lane) { counters[d + lane] = 0; });
       sync_lanes();
@@ -201,17 +176,13 @@ struct SortPass {
     });
     team.barrier();
 
-    team.each([&](int group) {
-      if (group != 0) return;
-      scan_in_group<Key>(
-          radix, [&](int d) { return header.starts[d]; },
-          [&](int d, Key before, Key own) {
-            header.starts[d] = static_cast<std::uint16_t>(before);
-            header.skip[d] = header.next[d] - before;
-            header.next[d] += own;
-          });
-    });
-    team.barrier();
+    scan_in_team(
+        team, header.of_groups, radix, [&](int d) { return header.starts[d]; },
+        [&](int d, Key before, Key own) {
+          header.starts[d] = static_cast<std::uint16_t>(before);
+          header.skip[d] = header.next[d] - before;
+          header.next[d] += own;
+        });
 
     team.each([&](int group) {
       const Held& own = held[group];
@@ -249,9 +220,7 @@ struct CountKernel : SortPass<Key> {
 
 template <class Key>
 struct ScanKernel : SortPass<Key> {
-  ULPZERO_KERNEL void operator()(Team& team, Index task) const {
-    team.each([&](int group) { this->scan_digit(static_cast<int>(task) * team.groups() + group); });
-  }
+  ULPZERO_KERNEL void operator()(Team& team, Index digit) const { this->scan_digit(team, digit); }
 };
 
 template <class Key>
@@ -282,7 +251,7 @@ class Sorter {
       : call_(call),
         problem_(problem),
         passes_(problem.count > 1 ? static_cast<int>(divide_up(problem.key_bits, digit_bits)) : 0),
-        groups_(call.usual_groups(std::min({kernel_groups<CountKernel<Key>>(call), kernel_groups<ScanKernel<Key>>(call),
+        groups_(call.max_groups(std::min({kernel_groups<CountKernel<Key>>(call), kernel_groups<ScanKernel<Key>>(call),
                                             kernel_groups<MoveKernel<Key>>(call), kernel_groups<AloneKernel<Key>>(call)}))) {
     while (groups_ > 1 && Pass::staging_bytes(groups_) > call.limits().team_scratch) groups_ /= 2;
     const Index tile = Pass::tile_size(groups_);
@@ -311,7 +280,7 @@ class Sorter {
     }
     for (int i = 0; i < passes_; ++i, advance(pass)) {
       launch(call_, {"sort_count", chunks_, groups_, radix * 4, count}, CountKernel<Key>{pass});
-      launch(call_, {"sort_scan", radix / groups_, groups_, 0, Index{radix} * chunks_}, ScanKernel<Key>{pass});
+      launch(call_, {"sort_scan", radix, groups_, groups_ * int{sizeof(Key)}, Index{radix} * chunks_}, ScanKernel<Key>{pass});
       launch(call_, {"sort_move", chunks_, groups_, staging, count}, MoveKernel<Key>{pass});
     }
     return passes_ % 2;

@@ -30,7 +30,7 @@ struct RowKernel {
   static constexpr int N = from_partials ? row_input + 1 : RowInputs<Program>::operands;
   static constexpr int values = Shape::values;
   static constexpr bool holds = Shape::held > 0;
-  static constexpr bool in_registers = Shape::held == Shape::sets;
+  static constexpr bool in_registers = Shape::in_registers;
 
   RowGeometry<N> geometry;
   Program program;
@@ -158,6 +158,26 @@ struct RowKernel {
     }
   }
 
+  /// Calls f(k, empty) for each slot. `empty` is a constant in each call, and may be false of a slot
+  /// that is empty: it is always false unless the work is `costly`.
+  template <bool costly, class F>
+  ULPZERO_KERNEL void for_slots(const Tile& tile, const F& f) const {
+    constexpr int skip = costly ? Shape::skip : Shape::slots;
+    const int stride = Shape::pack << geometry.log_span;
+    const auto run = [&](int first, bool empty) {
+      ULPZERO_UNROLL
+      for (int k = first; k < first + skip; ++k) f(k, empty);
+    };
+    ULPZERO_UNROLL
+    for (int first = 0; first < Shape::slots; first += skip) {
+      if (first == 0 || first * stride < tile.count) {
+        run(first, false);
+      } else {
+        run(first, true);
+      }
+    }
+  }
+
   template <int pass>
   ULPZERO_KERNEL Lanes<Total> fold_tile(Item (&items)[values], const typename Program::Stats& stats,
                                         const Tile& tile) const {
@@ -171,16 +191,15 @@ struct RowKernel {
 
     Terms terms[values];
     Terms slots[Shape::slots];
-    ULPZERO_UNROLL
-    for (int k = 0; k < Shape::slots; ++k) {
-      const bool skip = shapes::cheap_branches && Program::passes > 1 && k * stride >= tile.count;
+    constexpr bool costly = pass > 0 || Fold::positional;
+    for_slots<costly>(tile, [&](int k, bool empty) {
       ULPZERO_UNROLL
       for (int v = k * pack; v < (k + 1) * pack; ++v) {
-        terms[v] = skip ? none : program.term(Pass<pass>{}, items[v], stats);
+        terms[v] = empty ? none : program.term(Pass<pass>{}, items[v], stats);
       }
       slots[k] = tree<TermFold, pack>(terms + k * pack);
-    }
-    if (!shapes::cheap_branches || tile.count < Shape::slots * stride) {
+    });
+    if (Shape::slots <= 4 || tile.count < Shape::slots * stride) {
       ULPZERO_UNROLL
       for (int k = 0; k < Shape::slots; ++k) {
         slots[k] = select(first < tile.count - k * stride, slots[k], none);
@@ -242,7 +261,7 @@ struct RowKernel {
     using Fold = typename Program::template Fold<pass>;
     const int sets = sets_of(state);
     const int tiles = tiles_of(state);
-    Lanes<Total> levels[Fold::ordered && !in_registers ? counter_levels : 1][Shape::sets];
+    Lanes<Total> levels[Fold::ordered && !in_registers ? shapes::counter_levels : 1][Shape::sets];
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) state.totals[set] = empty_total<Fold>();
 
@@ -262,7 +281,7 @@ struct RowKernel {
         if constexpr (in_registers) {
           state.totals[set] = total;
         } else if constexpr (Fold::ordered) {
-          state.totals[set] = count_in<Fold>(total, static_cast<unsigned>(index), index + 1 == tiles,
+          state.totals[set] = count_in_few<Fold, shapes::counter_levels>(total, static_cast<unsigned>(index), index + 1 == tiles,
                                              [&](int level) -> auto& { return levels[level][set]; });
         } else {
           state.totals[set] = Fold::join(state.totals[set], total);
@@ -357,8 +376,12 @@ struct RowKernel {
         for (int set = 0; set < sets; ++set) {
           with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
             Results results[values];
-            ULPZERO_UNROLL
-            for (int v = 0; v < values; ++v) results[v] = program.result(items[v], state.stats[set]);
+            for_slots<holds && !in_registers>(tile, [&](int k, bool empty) {
+              ULPZERO_UNROLL
+              for (int v = k * Shape::pack; v < (k + 1) * Shape::pack; ++v) {
+                results[v] = empty ? Results(0) : program.result(items[v], state.stats[set]);
+              }
+            });
             const Index origin = geometry.origin(state.place, set, row_output);
             store_tile<Shape::pack>(results, out, origin + tile.spot.offset[row_output],
                                     geometry.along.step(row_output), row_stride,

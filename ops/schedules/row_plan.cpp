@@ -8,8 +8,6 @@
 namespace ulpzero::detail {
 namespace {
 
-constexpr Index max_tiles = Index{1} << (counter_levels - 1);
-
 /// Reading across fewer rows than this wastes most of each memory transaction.
 constexpr Index fewest_rows_across = 8;
 
@@ -93,7 +91,7 @@ class Cutter {
     }
 
     Index sets = lesser<Index>(shape.sets, cut.sets.extent);
-    if (shape.held != shape.sets) {
+    if (!shape.in_registers) {
       // The sets advance together, which helps only if they share cache lines or are short.
       if (lengthwise_ && tiles > 2) sets = 1;
       if (tiles <= call_.tuning().serial_tiles) {
@@ -117,8 +115,8 @@ class Cutter {
 
   /// Keeps whole rows in the groups, if they fit.
   bool hold(RowCut& cut, const ShapeFacts& shape, Index tiles) const {
-    if (shape.held == shape.sets) {  // One tile of each set, in registers.
-      if (shape.slots == 1) return tiles == 1 && length_ <= call_.tuning().short_row;
+    if (shape.in_registers) {
+      if (shape.sets > 1) return tiles == 1 && length_ <= call_.tuning().short_row;
       if (tiles > sharers(cut, call_.max_groups(shape.kernel_groups))) return false;
       cut.members = static_cast<int>(tiles);
       return true;
@@ -133,6 +131,7 @@ class Cutter {
   /// Gives each row to one team if that can keep the device busy, and else cuts it into chunks.
   void stream(RowCut& cut, const ShapeFacts& shape, Index tiles) const {
     const Tuning& tuning = call_.tuning();
+    const Index max_tiles = program_.max_tiles;
     const Index items = cut.items();
     const Index usual = sharers(cut, call_.usual_groups(shape.kernel_groups));
     // A large team ends its rows sooner, so that later passes find them still in cache.
@@ -210,8 +209,9 @@ std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& progr
   // Unless the lanes are in phase, each chunk reads one block past its end: keep chunks long.
   const Index items = kept.iterations() * cut.heads * cut.blocks;
   const Index wanted = wanted_groups(call, kept.iterations() * along.iterations());
-  const Index chunk = items * cut.length / (cut.length % block == 0 ? wanted : divide_up(wanted, 8));
-  cut.chunk = static_cast<int>(std::clamp<Index>(chunk / block, 2, 4096) * block);
+  const Index pieces = cut.length % block == 0 ? wanted : divide_up(wanted, call.tuning().waves);
+  const Index chunk = divide_up(cut.length, greater<Index>(pieces / items, 1));
+  cut.chunk = static_cast<int>(std::clamp<Index>(divide_up(chunk, block), 2, 4096) * block);
   cut.chunks = divide_up(cut.length, cut.chunk);
   cut.partials = divide_up(along.iterations(), block);
   return cut;

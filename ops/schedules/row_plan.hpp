@@ -11,15 +11,13 @@
 
 namespace ulpzero::detail {
 
-/// A group goes through at most 2^(counter_levels - 1) tiles of a row.
-inline constexpr int counter_levels = 16;
-
 /// A TileShape, and the largest team that its kernel's registers allow.
 struct ShapeFacts {
   int sets;
   int slots;
   int pack;
   int held;
+  bool in_registers;
   int kernel_groups;
 };
 
@@ -32,6 +30,7 @@ struct ProgramFacts {
   bool per_element;
   bool any_order;  ///< No fold is ordered or positional.
   bool any_span;
+  int max_tiles;  ///< Of one row, for one group.
   std::span<const ShapeFacts> shapes;
   ShapeFacts partials;
   std::optional<ShapeFacts> skewed;

@@ -34,8 +34,8 @@ struct RowProgram {
   static constexpr bool per_element = false;
   /// False for a rare program, which then gets only the kernel that takes any row.
   static constexpr bool tuned = true;
-  static constexpr bool any_order =
-      !((FirstFold::ordered || FirstFold::positional) || ... || LaterFolds::ordered);
+  static constexpr bool ordered = (FirstFold::ordered || ... || LaterFolds::ordered);
+  static constexpr bool any_order = !ordered && !FirstFold::positional;
 
   using Words = Lanes<Word<In>>;
   using Item = Lanes<Compute<In>>;

@@ -62,7 +62,7 @@ class RowRunner {
   template <class Kernel>
   static ShapeFacts facts_of(const Call& call) {
     using Shape = typename Kernel::bounds;
-    return {Shape::sets, Shape::slots, Shape::pack, Shape::held, kernel_groups<Kernel>(call)};
+    return {Shape::sets, Shape::slots, Shape::pack, Shape::held, Shape::in_registers, kernel_groups<Kernel>(call)};
   }
 
   static RowPlan make_plan(const Call& call, const RowProblem& problem) {
@@ -77,6 +77,7 @@ class RowRunner {
                       .per_element = Program::per_element,
                       .any_order = Program::any_order,
                       .any_span = shapes::any_span,
+                      .max_tiles = 1 << (Program::ordered ? shapes::counter_levels : 15),
                       .shapes = choices,
                       .partials = facts_of<Partials>(call),
                       .skewed = skewed,
@@ -115,9 +116,9 @@ class RowRunner {
 template <class Program>
 void run_rows(Call& call, const RowProblem& problem, const Program& program) {
   using Table = shapes::Rows<sizeof(typename Program::Input), Program::inputs>;
-  using Tuned = std::conditional_t<(Program::passes > 1 || Program::per_element),
-                                   typename Table::ManyPasses, typename Table::OnePass>;
-  using List = std::conditional_t<Program::tuned, Tuned, ShapeList<typename Table::Streamed>>;
+  using PerRow = std::conditional_t<(Program::passes > 1), typename Table::ManyPasses, typename Table::OnePass>;
+  using Tuned = std::conditional_t<Program::per_element, typename Table::PerElement, PerRow>;
+  using List = std::conditional_t<Program::tuned, Tuned, ShapeList<typename Table::General>>;
   RowRunner(call, problem, program, List{}).run();
 }
 

@@ -116,25 +116,34 @@ struct SegmentSumKernel {
     return lesser(column(strand, j), width - 1);
   }
 
-  /// The tree over load(0), ..., load(count - 1), and then `tail` if `has_tail`.
-  template <class Load>
-  ULPZERO_KERNEL static Strand sum_rows(int count, bool has_tail, const Strand& tail, const Load& load) {
-    Strand waiting[ChunkLevels::max_log_chunk + ChunkLevels::log_slack];
+  /// The counter's levels, and after them the tail: the sum of what follows the rows being summed.
+  static constexpr int tail = ChunkLevels::max_log_chunk + ChunkLevels::log_slack;
+  using Waiting = Strand[tail + 1];
+
+  /// The tree over `count` rows, and then the tail if `has_tail`. Pack j of row i is
+  /// load(find(i), j). A whole batch is found before any of it is loaded, so that the loads overlap.
+  template <class Find, class Load>
+  ULPZERO_KERNEL static Strand sum_rows(int count, bool has_tail, Waiting& waiting, const Find& find,
+                                        const Load& load) {
     const int terms = count + (has_tail ? 1 : 0);
-    Strand sum = tail;
-    ULPZERO_KEEP_LOOP
-    for (int first = 0; first < terms; first += batch) {
+    for (int first = 0;; first += batch) {
+      decltype(find(0)) found[batch];
+      ULPZERO_UNROLL
+      for (int i = 0; i < batch; ++i) found[i] = find(lesser(first + i, count - 1));
       Strand rows[batch];
       ULPZERO_UNROLL
       for (int i = 0; i < batch; ++i) {
-        rows[i] = first + i == count ? tail : Strand::all(Add<C>::identity);
-        if (first + i < count) load(rows[i], first + i);
+        rows[i] = Strand::all(Add<C>::identity);
+        if (has_tail && first + i == count) rows[i] = waiting[tail];
+        if (first + i >= count) continue;
+        ULPZERO_UNROLL
+        for (int j = 0; j < packs; ++j) rows[i].part[j] = load(found[i], j);
       }
       const bool last = first + batch >= terms;
-      sum = count_in<Add<C>>(tree<Add<C>, batch>(rows), static_cast<unsigned>(first / batch), last,
+      const Strand sum = count_in<Add<C>>(tree<Add<C>, batch>(rows), static_cast<unsigned>(first / batch), last,
                                           [&](int i) -> Strand& { return waiting[i]; });
+      if (last) return sum;
     }
-    return sum;
   }
 
   [[nodiscard]] ULPZERO_KERNEL const Bits* input_row(Index entry) const {
@@ -142,21 +151,31 @@ struct SegmentSumKernel {
     return static_cast<const Bits*>(problem.in) + (problem.in_origin + source * problem.in_stride);
   }
 
-  ULPZERO_KERNEL Strand sum_entries(Index first, int count, Index strand) const {
+  /// The offsets of a lane's packs in a row of the input (0) or the output (1).
+  ULPZERO_KERNEL void find_columns(Index (&offsets)[packs], Index strand, int operand) const {
+    if (columns.in_line()) {
+      for (int j = 0; j < packs; ++j) offsets[j] = column_to_read(strand, j) * columns.step(operand);
+    } else {
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) offsets[j] = columns.at(column_to_read(strand, j)).offset[operand];
+    }
+  }
+
+  ULPZERO_KERNEL Strand sum_entries(Index first, int count, Index strand, Waiting& waiting) const {
     Index offsets[packs];
-    ULPZERO_UNROLL
-    for (int j = 0; j < packs; ++j) offsets[j] = columns.at(column_to_read(strand, j)).offset[0];
-    return sum_rows(count, false, Strand::all(Add<C>::identity), [&](Strand& row, int i) {
+    find_columns(offsets, strand, 0);
+    const auto find = [&](int i) {
       if constexpr (Shape::look_ahead > 0) {
         const Bits* const ahead = input_row(lesser(first + i + Shape::look_ahead, levels.entries - 1));
         for (int j = 0; j < packs; j += 2) prefetch(ahead + offsets[j]);
       }
-      const Bits* const from = input_row(first + i);
-      ULPZERO_UNROLL
-      for (int j = 0; j < packs; ++j) {
-        const auto stored = *reinterpret_cast<const PackOf<Bits>*>(from + offsets[j]);
-        for (int e = 0; e < pack; ++e) row.part[j].element[e] = decode<T>(Word<T>{stored.element[e]});
-      }
+      return input_row(first + i);
+    };
+    return sum_rows(count, false, waiting, find, [&](const Bits* row, int j) {
+      const auto stored = *reinterpret_cast<const PackOf<Bits>*>(row + offsets[j]);
+      PackOf<C> values;
+      for (int e = 0; e < pack; ++e) values.element[e] = decode<T>(Word<T>{stored.element[e]});
+      return values;
     });
   }
 
@@ -168,19 +187,21 @@ struct SegmentSumKernel {
       const Index whole = length >> (at * levels.log_chunk);
       return static_cast<int>(at + 1 == level ? whole : whole & ((1 << levels.log_chunk) - 1));
     };
+    Waiting waiting;
     const int entries = left_at(0);
-    Strand sum = sum_entries(range.end - entries, entries, strand);
-
     bool has_tail = entries > 0;
+    Strand sum = has_tail ? sum_entries(range.end - entries, entries, strand, waiting) : Strand::all(0);
+
     for (int at = 1; at < level && (length >> (at * levels.log_chunk)) > 0; ++at) {
       const int count = left_at(at);
+      if (count == 0) continue;
       const int shift = at * levels.log_chunk;
       const Index first = levels.rows_below(at) + (range.begin >> shift) + (length >> shift) - count;
-      sum = sum_rows(count, has_tail, sum, [&](Strand& row, int i) {
-        ULPZERO_UNROLL
-        for (int j = 0; j < packs; ++j) row.part[j] = totals[(first + i) * width + column_to_read(strand, j)];
-      });
-      has_tail = has_tail || count > 0;
+      waiting[tail] = sum;
+      sum = sum_rows(
+          count, has_tail, waiting, [&](int i) { return totals + (first + i) * width; },
+          [&](const PackOf<C>* row, int j) { return row[column_to_read(strand, j)]; });
+      has_tail = true;
     }
     return sum;
   }
@@ -203,20 +224,27 @@ struct SegmentSumKernel {
       if (range.end > whole.end) return;
     }
 
-    const Strand sum = range.begin == range.end ? Strand::all(0) : sum_range(range, strand);
-    if (stopped) return;
+    const Strand sum = sum_range(range, strand);
+    if (!final) {
+      PackOf<C>* const row = totals + (levels.rows_below(level) + number) * width;
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) {
+        if (column(strand, j) < width) row[column(strand, j)] = sum.part[j];
+      }
+    } else if (!stopped) {
+      store(sum, segments.key(number), strand);
+    }
+  }
+
+  ULPZERO_KERNEL void store(const Strand& sum, Index key, Index strand) const {
+    Bits* const row = static_cast<Bits*>(problem.out) + (problem.out_origin + key * problem.out_stride);
+    Index offsets[packs];
+    find_columns(offsets, strand, 1);
     ULPZERO_UNROLL
     for (int j = 0; j < packs; ++j) {
-      if (column(strand, j) >= width) return;
-      if (!final) {
-        totals[(levels.rows_below(level) + number) * width + column(strand, j)] = sum.part[j];
-        continue;
-      }
       PackOf<Bits> stored;
       for (int e = 0; e < pack; ++e) stored.element[e] = static_cast<Bits>(encode<T>(sum.part[j].element[e]));
-      const Index offset = problem.out_origin + segments.key(number) * problem.out_stride +
-                           columns.at(column(strand, j)).offset[1];
-      *reinterpret_cast<PackOf<Bits>*>(static_cast<Bits*>(problem.out) + offset) = stored;
+      if (column(strand, j) < width) *reinterpret_cast<PackOf<Bits>*>(row + offsets[j]) = stored;
     }
   }
 };
@@ -235,16 +263,17 @@ class SegmentSum {
 
   /// Takes as many columns as it can in packs, and the rest one by one.
   void run(SegmentSumProblem problem, std::byte* scratch) const {
-    using Wide = shapes::Segments<sizeof(T), true>;
+    using Table = shapes::Segments<sizeof(T)>;
+    constexpr Index pack = Table::Sums::pack;
     Loops outer = columns_;
     Loop inner = outer.pop();
-    const Index packs = packs_fit(problem, Wide::pack) ? inner.extent / Wide::pack : 0;
-    run_columns<Wide>(problem, outer, {packs, {Wide::pack, Wide::pack}}, scratch);
+    const Index packs = packs_fit(problem, pack) ? inner.extent / pack : 0;
+    run_columns<typename Table::Chunks, typename Table::Sums>(problem, outer, {packs, {pack, pack}}, scratch);
 
-    inner.extent -= packs * Wide::pack;
-    problem.in_origin += packs * Wide::pack;
-    problem.out_origin += packs * Wide::pack;
-    run_columns<shapes::Segments<sizeof(T), false>>(problem, outer, inner, scratch);
+    inner.extent -= packs * pack;
+    problem.in_origin += packs * pack;
+    problem.out_origin += packs * pack;
+    run_columns<typename Table::Columns, typename Table::Columns>(problem, outer, inner, scratch);
   }
 
  private:
@@ -257,22 +286,27 @@ class SegmentSum {
            is_aligned(problem.in, alignment * Index{sizeof(T)}) && is_aligned(problem.out, alignment * Index{sizeof(T)});
   }
 
-  template <class Shape>
+  template <class Chunks, class Sums>
   void run_columns(const SegmentSumProblem& problem, Loops columns, const Loop& inner, std::byte* scratch) const {
-    using Kernel = SegmentSumKernel<T, Shape>;
     if (inner.extent == 0) return;
     columns.push(inner);
+    for (int level = 1; level <= levels_.top; ++level) run_level<Chunks>(problem, columns, level, scratch);
+    run_level<Sums>(problem, columns, levels_.top + 1, scratch);
+  }
+
+  template <class Shape>
+  void run_level(const SegmentSumProblem& problem, const Loops& columns, int level, std::byte* scratch) const {
+    using Kernel = SegmentSumKernel<T, Shape>;
+    const bool final = level > levels_.top;
+    const Index rows = final ? problem.segments.count : levels_.windows(level);
     const Index width = columns.iterations();
-    Kernel kernel{problem, levels_, Walk<2>(columns), width, Divider(divide_up(width, Shape::packs)), 0,
-                  reinterpret_cast<decltype(Kernel::totals)>(scratch), 0};
+    const Index strands = divide_up(width, Shape::packs);
+    const Kernel kernel{problem, levels_, Walk<2>(columns), width, Divider(strands), rows * strands,
+                        reinterpret_cast<decltype(Kernel::totals)>(scratch), level};
     const int groups = call_.usual_groups(kernel_groups<Kernel>(call_));
-    for (kernel.level = 1; kernel.level <= levels_.top + 1; ++kernel.level) {
-      const bool final = kernel.level > levels_.top;
-      const Index rows = final ? problem.segments.count : levels_.windows(kernel.level);
-      kernel.items = rows * kernel.strands.divisor();
-      const Index elements = (rows + levels_.windows(final ? 0 : kernel.level - 1)) * width * Shape::pack;
-      launch(call_, {final ? "sums" : "chunks", divide_up(kernel.items, Index{groups} * lane_count), groups, 0, elements}, kernel);
-    }
+    const Index tasks = divide_up(kernel.items, Index{groups} * lane_count);
+    const Index elements = (rows + levels_.windows(final ? 0 : level - 1)) * width * Shape::pack;
+    launch(call_, {final ? "sums" : "chunks", tasks, groups, 0, elements}, kernel);
   }
 
   const Call& call_;

@@ -62,11 +62,18 @@ struct Segments {
 
   /// The first entry whose key is at least `key`.
   [[nodiscard]] ULPZERO_KERNEL Index first_from(Index key) const {
-    Index low = 0;
-    for (Index size = entries; size > 1; size -= size / 2) {
-      low += keys[low + size / 2 - 1] < key ? size / 2 : 0;
+    return keys.wide ? search<std::uint64_t>(key) : search<std::uint32_t>(key);
+  }
+
+ private:
+  template <class T>
+  [[nodiscard]] ULPZERO_KERNEL Index search(Index key) const {
+    const auto* const sorted = static_cast<const T*>(keys.data);
+    T low = 0;
+    for (auto size = static_cast<T>(entries); size > 1; size -= size / 2) {
+      low += sorted[low + size / 2 - 1] < static_cast<T>(key) ? size / 2 : 0;
     }
-    return low + (keys[low] < key ? 1 : 0);
+    return static_cast<Index>(low) + (sorted[low] < static_cast<T>(key) ? 1 : 0);
   }
 };
 
@@ -86,7 +93,7 @@ struct FindStarts {
 
 /// Fills in `starts` from the sorted keys, of which there is at least one.
 inline void find_segments(const Call& call, const Segments& segments) {
-  run_map<1>(call, "segments", count_to(segments.count + 1), FindStarts{segments});
+  run_map<1, 1>(call, "segments", count_to(segments.count + 1), FindStarts{segments});
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
