@@ -15,7 +15,7 @@ struct Calls {
   /// The matrix, with `margin` more rows and columns before it.
   template <class Layout>
   auto matrix(const Layout& layout, int margin = 0) const {
-    const Kokkos::View<float**, Layout, Space> x("x", layout);
+    Kokkos::View<float**, Layout, Space> x("x", layout);
     std::vector<float> values(x.span());
     const Kokkos::View<float**, Layout, Kokkos::HostSpace> host(values.data(), layout);
     for (int i = 0; i < 3; ++i) {
