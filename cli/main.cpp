@@ -15,6 +15,7 @@ namespace {
 template <class Choices>
 CLI::Validator one_of(const Choices& choices) {
   std::vector<std::string> names;
+  names.reserve(choices.size());
   for (const auto choice : choices) names.emplace_back(name_of(choice));
   const CLI::IsMember member(names);
   const auto to_number = [=](std::string& text) {
