@@ -102,7 +102,7 @@ Result<double> general_norm(std::span<const double> size, double ord) {
   return {math::exp(math::log(total) / ord), precise,
           std::isnormal(total / static_cast<double>(n))
               ? error_of<double>(roundings / std::abs(ord) + 3, precise)
-              : Wide<double>{infinity}};
+              : std::numeric_limits<long double>::infinity()};
 }
 
 Result<double> vector_norm(const Row<double>& row) {
