@@ -36,21 +36,10 @@ Call::Call(const char* op, Executor exec)
     : op_(op),
       queue_(open_queue(op, exec)),
       on_device_(queue_->identity().on_device),
+      tuning_(tuning_table(on_device_)),
       limits_(apply_profile(queue_->limits())),
+      log_lanes_(log2_up(limits_.lanes)),
       plan_(recording) {}
-
-int Call::max_groups(int kernel_groups) const {
-  return lesser(kernel_groups, limits_.team_threads / limits_.lanes);
-}
-
-int Call::usual_groups(int kernel_groups) const {
-  const int groups = lesser(tuning().team_threads / limits_.lanes, max_groups(kernel_groups));
-  return static_cast<int>(power_of_two_down(groups));
-}
-
-Index Call::busy_groups() const {
-  return limits_.units * divide_up(tuning().threads_per_unit, limits_.lanes);
-}
 
 Index Call::plan_teams(const Work& work, int kernel_groups) const {
   if (work.tasks == 0) return 0;
@@ -63,10 +52,9 @@ Index Call::plan_teams(const Work& work, int kernel_groups) const {
   }
 
   Index teams = std::min({work.tasks, limits_.teams, limits_.threads / threads});
-  if (!on_device_) {
-    const bool threaded = limits_.units > 1 && work.elements >= tuning().thread_grain;
-    teams = lesser(teams, threaded ? busy_groups() * tuning().waves : 1);
-  }
+  // Teams that loop drift apart, which matters to those that share scratch or write side by side.
+  if (!on_device_ || work.scratch == 0) teams = lesser(teams, Index{limits_.units} * tuning_.teams_per_unit);
+  if (!on_device_ && (limits_.units == 1 || work.elements < tuning_.thread_grain)) teams = 1;
   if (!planning()) return teams;
   plan_->launches.push_back(
       {full_label(op_, work.phase), work.tasks, teams, threads, work.scratch, max_threads});

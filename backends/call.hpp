@@ -32,7 +32,7 @@ class Call {
   [[nodiscard]] const Queue& queue() const { return *queue_; }
   [[nodiscard]] bool on_device() const { return on_device_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
-  [[nodiscard]] const Tuning& tuning() const { return tuning_table(on_device_); }
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
   /// Whether this runs inside `ulpzero::plan`, and so touches no memory.
   [[nodiscard]] bool planning() const { return plan_ != nullptr; }
 
@@ -42,11 +42,18 @@ class Call {
   }
 
   /// The most groups in a team of a kernel whose registers allow `kernel_groups`.
-  [[nodiscard]] int max_groups(int kernel_groups) const;
-  /// The groups in the usual team of such a kernel.
-  [[nodiscard]] int usual_groups(int kernel_groups) const;
+  [[nodiscard]] int max_groups(int kernel_groups) const {
+    return lesser(kernel_groups, limits_.team_threads >> log_lanes_);
+  }
+  /// The groups in the usual team of such a kernel: a power of two.
+  [[nodiscard]] int usual_groups(int kernel_groups) const {
+    const int groups = lesser(tuning_.team_threads >> log_lanes_, max_groups(kernel_groups));
+    return static_cast<int>(power_of_two_down(groups));
+  }
   /// The groups that must be in flight to keep the device busy.
-  [[nodiscard]] Index busy_groups() const;
+  [[nodiscard]] Index busy_groups() const {
+    return Index{limits_.units} * greater(tuning_.threads_per_unit >> log_lanes_, 1);
+  }
 
   /// The launch planner: how many teams take on the work. Zero if nothing is to be launched.
   [[nodiscard]] Index plan_teams(const Work& work, int kernel_groups) const;
@@ -67,7 +74,9 @@ class Call {
   const char* op_;
   std::shared_ptr<const Queue> queue_;
   bool on_device_;
+  const Tuning& tuning_;
   Limits limits_;
+  int log_lanes_;
   Plan* plan_;
   std::optional<Lease> lease_;
 };
@@ -78,7 +87,9 @@ class ScratchLayout {
   /// The offset of a new array.
   Index add(Index bytes) {
     const Index offset = bytes_;
-    bytes_ += round_up(bytes, 64);
+    // Arrays a power of two apart, written in step, evict each other from a CPU's caches.
+    constexpr Index stagger = Index{17} * 64;
+    bytes_ += round_up(bytes, 64) + (bytes > stagger ? stagger : 0);
     return offset;
   }
   [[nodiscard]] Index bytes() const { return bytes_; }

@@ -72,17 +72,18 @@ Memory memory_of_device([[maybe_unused]] int device, [[maybe_unused]] Stream str
 }
 
 /// Before 4.0, Kokkos gives CUDA kernels the most shared memory and so the smallest L1 cache, which
-/// limits the loads in flight. This asks for no more than `bytes` on each multiprocessor.
+/// limits the loads in flight. This asks for about `bytes` on each multiprocessor. It rounds down:
+/// a few hundred bytes fit the smallest setting, and the driver takes far more for any other.
 template <class Functor, class Policy, class Space>
 void keep_l1_cache([[maybe_unused]] const Space& space, [[maybe_unused]] int bytes) {
 #if defined(KOKKOS_ENABLE_CUDA) && KOKKOS_VERSION < 40000
-  static std::atomic<int> granted{0};
+  static std::atomic<int> granted{-1};
   if (bytes <= granted.load(std::memory_order_relaxed)) return;
   granted = bytes;
   using Driver = Kokkos::Impl::ParallelFor<Functor, Policy>;
   using Launch = Kokkos::Impl::CudaParallelLaunch<Driver, typename Policy::launch_bounds>;
   const auto most = static_cast<Index>(space.cuda_device_prop().sharedMemPerMultiprocessor);
-  const auto percent = static_cast<int>(lesser<Index>(divide_up(Index{100} * bytes, most), 100));
+  const auto percent = static_cast<int>(lesser<Index>(Index{100} * bytes / most, 100));
   // Only a hint, so a failure changes nothing but speed.
   static_cast<void>(cudaFuncSetAttribute(Launch::get_kernel_func(),
                                          cudaFuncAttributePreferredSharedMemoryCarveout, percent));

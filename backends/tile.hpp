@@ -6,6 +6,9 @@
 // same schedule serves whichever of the two is contiguous.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 #include <ulpzero/backends/call.hpp>
 #include <ulpzero/core/math/storage.hpp>
 #include <ulpzero/core/walk.hpp>
@@ -42,11 +45,36 @@ struct TileShape {
   static constexpr int values = slots * pack;
   static constexpr int sets = 1;        ///< Sets of rows that a group works on together, at most.
   static constexpr int held = 0;        ///< Tiles kept between passes; 0 to read them again.
-  static constexpr bool in_registers = false;  ///< One tile of each set is held, and no more.
+  static constexpr bool in_registers = false;  ///< One tile of each set is held, and its slots are under 2 GiB apart.
   static constexpr int skip = slots;    ///< Costly work on empty slots is skipped, so many at a time.
+  static constexpr int shortest = 0;    ///< A shorter contiguous row is left to the next shape.
   static constexpr int threads = 1024;  ///< The largest team.
   static constexpr int teams = 1;       ///< So many of that size must fit a multiprocessor.
 };
+
+/// How many slots are covered in the lanes whose first element is `first`.
+template <class Shape, class Ints>
+ULPZERO_FN Ints covered_slots(const Ints& first, int count, int log_span) {
+  const int log_stride = log_span + log2_of<Shape::pack>;
+  return (count + (1 << log_stride) - 1 - first) >> log_stride;
+}
+
+/// The address of data[offset], as an integer, since it may lie outside the tensor.
+template <class T>
+ULPZERO_FN std::uintptr_t address_of(T* data, Index offset) {
+  return reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(offset) * sizeof(T);
+}
+
+/// Sends for `count` consecutive elements. Only the CPU gains by it; other groups hide a GPU's waits.
+template <class T>
+ULPZERO_FN void prefetch([[maybe_unused]] const T* data, [[maybe_unused]] Index offset, [[maybe_unused]] int count) {
+#ifndef ULPZERO_DEVICE_SIDE
+  const std::uintptr_t address = address_of(data, offset);
+  for (std::size_t byte = 0; byte < count * sizeof(T); byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const void*>(address + byte));  // NOLINT(performance-no-int-to-ptr)
+  }
+#endif
+}
 
 template <class... Shapes>
 struct ShapeList {};

@@ -10,6 +10,7 @@ struct Tuning {
   int team_threads;      ///< The usual team.
   int threads_per_unit;  ///< That many in flight keep a multiprocessor or a core busy.
   int waves;             ///< Work is cut into that many device-fulls, so that its end is ragged less.
+  int teams_per_unit;    ///< At most, if more would each have little to do. They loop instead.
   Index thread_grain;    ///< The fewest elements that are worth waking CPU threads for.
 
   int short_row;     ///< Rows up to this long are spread over lanes without a loop.
@@ -24,24 +25,26 @@ struct Tuning {
 inline constexpr Tuning cpu_tuning{.team_threads = 1,
                                    .threads_per_unit = 1,
                                    .waves = 8,
+.teams_per_unit = 8,
                                    .thread_grain = 1 << 15,
                                    .short_row = 8,
                                    .serial_tiles = 256,
                                    .whole_tiles = 4096,
                                    .segment_chunk = 256,
                                    .sort_teams = 2,
-                                   .sort_alone_tiles = 8};
+                                   .sort_alone_tiles = 16};
 
 /// Measured on an H100. A sort has a team for each tile: neighbouring tiles write to the same cache
 /// lines, and must do so before those are evicted.
 inline constexpr Tuning gpu_tuning{.team_threads = 256,
                                    .threads_per_unit = 1024,
-                                   .waves = 8,
+                                   .waves = 4,
+.teams_per_unit = 64,
                                    .thread_grain = 0,
                                    .short_row = 32,
                                    .serial_tiles = 4,
                                    .whole_tiles = 32,
-                                   .segment_chunk = 32,
+                                   .segment_chunk = 16,
                                    .sort_teams = 4096,
                                    .sort_alone_tiles = 2};
 

@@ -24,8 +24,9 @@ ULPZERO_FN constexpr Index divide_up(Index n, Index divisor) { return (n + divis
 
 constexpr Index round_up(Index n, Index multiple) { return divide_up(n, multiple) * multiple; }
 
+/// `bytes` is a power of two.
 inline bool is_aligned(const void* pointer, Index bytes) {
-  return reinterpret_cast<std::uintptr_t>(pointer) % static_cast<std::uintptr_t>(bytes) == 0;
+  return (reinterpret_cast<std::uintptr_t>(pointer) & static_cast<std::uintptr_t>(bytes - 1)) == 0;
 }
 
 /// The least k with 2^k >= n.
@@ -38,6 +39,9 @@ template <Index n>
 inline constexpr int log2_of = log2_up(n);
 
 constexpr Index power_of_two_up(Index n) { return Index{1} << log2_up(n); }
+
+/// divide_up by a power of two, without a division.
+constexpr Index shift_up(Index n, Index power) { return (n + power - 1) >> log2_up(power); }
 
 /// At least 1.
 constexpr Index power_of_two_down(Index n) {

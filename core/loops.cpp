@@ -17,12 +17,6 @@ bool continues(const Loop& outer, const Loop& inner) {
 
 }  // namespace
 
-Index Loops::iterations() const {
-  Index count = 1;
-  for (const Loop& loop : *this) count *= loop.extent;
-  return count;
-}
-
 void Loops::merge() {
   int kept = 0;
   for (Loop loop : *this) {
@@ -54,13 +48,13 @@ void Loops::number(int operand) {
 }
 
 bool Loops::contiguous(int operand, Index alignment) const {
-  Loops outer = *this;
-  return outer.pop().stride[operand] == 1 && outer.aligned(operand, alignment);
+  const auto even = [&](const Loop& loop) { return (loop.stride[operand] & (alignment - 1)) == 0; };
+  return innermost().stride[operand] == 1 && std::all_of(begin(), end() - 1, even);
 }
 
 bool Loops::aligned(int operand, Index alignment) const {
-  return std::all_of(begin(), end(),
-                     [&](const Loop& loop) { return loop.stride[operand] % alignment == 0; });
+  const auto even = [&](const Loop& loop) { return (loop.stride[operand] & (alignment - 1)) == 0; };
+  return std::all_of(begin(), end(), even);
 }
 
 }  // namespace ulpzero::detail

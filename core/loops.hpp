@@ -2,9 +2,6 @@
 // has matched up their axes.
 #pragma once
 
-#include <array>
-#include <cstddef>
-
 #include <ulpzero/core/dims.hpp>
 #include <ulpzero/core/integer.hpp>
 
@@ -20,6 +17,17 @@ struct Loop {
 /// Outermost first. Iterations are numbered in C order.
 class Loops {
  public:
+  // A small call makes a dozen of these, so only the loops in use are initialized or copied.
+  Loops() {}  // NOLINT(modernize-use-equals-default)
+  Loops(const Loops& other) { *this = other; }
+  Loops& operator=(const Loops& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    size_ = other.size_;
+    ULPZERO_KEEP_LOOP
+    for (int i = 0; i < size_; ++i) loops_[i] = other.loops_[i];
+    return *this;
+  }
+  ~Loops() = default;
+
   /// Adds an innermost loop, unless its extent is 1.
   void push(const Loop& loop) {
     if (loop.extent != 1) (*this)[size_++] = loop;
@@ -30,14 +38,18 @@ class Loops {
 
   [[nodiscard]] Loop innermost() const { return size_ == 0 ? Loop{} : (*this)[size_ - 1]; }
   [[nodiscard]] int size() const { return size_; }
-  [[nodiscard]] Index iterations() const;
+  [[nodiscard]] Index iterations() const {
+    Index count = 1;
+    for (const Loop& loop : *this) count *= loop.extent;
+    return count;
+  }
 
-  Loop& operator[](int i) { return loops_[static_cast<std::size_t>(i)]; }
-  const Loop& operator[](int i) const { return loops_[static_cast<std::size_t>(i)]; }
-  Loop* begin() { return loops_.data(); }
-  Loop* end() { return loops_.data() + size_; }
-  [[nodiscard]] const Loop* begin() const { return loops_.data(); }
-  [[nodiscard]] const Loop* end() const { return loops_.data() + size_; }
+  Loop& operator[](int i) { return loops_[i]; }
+  const Loop& operator[](int i) const { return loops_[i]; }
+  Loop* begin() { return loops_; }
+  Loop* end() { return loops_ + size_; }
+  [[nodiscard]] const Loop* begin() const { return loops_; }
+  [[nodiscard]] const Loop* end() const { return loops_ + size_; }
 
   /// Joins neighbours that every operand steps through evenly. Iterations keep their numbers.
   void merge();
@@ -48,14 +60,16 @@ class Loops {
   /// Sets an operand's strides so that its offset is the number of the iteration.
   void number(int operand);
 
-  /// Whether an operand has stride 1 innermost, and multiples of `alignment` elsewhere.
+  /// Whether an operand has stride 1 innermost, and multiples of `alignment`, a power of two, elsewhere.
   [[nodiscard]] bool contiguous(int operand, Index alignment) const;
 
   /// Whether all of an operand's strides are multiples of `alignment`.
   [[nodiscard]] bool aligned(int operand, Index alignment) const;
 
  private:
-  std::array<Loop, max_rank> loops_;
+  union {
+    Loop loops_[max_rank];
+  };
   int size_ = 0;
 };
 

@@ -52,6 +52,16 @@ class Walk {
     return spot;
   }
 
+  /// Moves `spot` on by `count` iterations, to `iteration`. Within a line that needs no division.
+  ULPZERO_FN void advance(Spot<N>& spot, Index count, Index iteration) const {
+    if (spot.run > count) [[likely]] {
+      spot.run -= count;
+      for (int n = 0; n < N; ++n) spot.offset[n] += count * stride_[0][n];
+    } else {
+      spot = at(iteration);
+    }
+  }
+
  private:
   int rank_ = 1;
   Divider extent_[max_rank];  // Innermost first.

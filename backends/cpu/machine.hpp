@@ -7,7 +7,7 @@
 namespace ulpzero::detail {
 
 /// A CPU team is one group, and its scratch is on the thread's stack.
-inline constexpr int cpu_team_scratch = 96 << 10;
+inline constexpr int cpu_team_scratch = 32 << 10;
 
 Limits cpu_limits(int threads);
 DeviceInfo describe_cpu(const Limits& limits);

@@ -19,7 +19,7 @@ struct Tiles : TileShape<8, 1> {
   static constexpr int skip = 1;
 };
 
-template <int bytes, int inputs>
+template <int bytes, int inputs, int term_bytes>
 struct Rows {
   using General = Tiles<0>;
   using Held = Tiles<(256 << 10) / (General::slots * lane_count * inputs * greater(bytes, 4))>;
@@ -56,7 +56,7 @@ struct Segments {
 
 template <int pair_bytes>
 struct Sort {
-  static constexpr int items = (64 << 10) / pair_bytes / lane_count;
+  static constexpr int items = (16 << 10) / pair_bytes / lane_count;
 };
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes

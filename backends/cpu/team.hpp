@@ -35,8 +35,6 @@ class PerGroup {
   T value_;
 };
 
-ULPZERO_FN void prefetch(const void* address) { __builtin_prefetch(address); }
-
 template <class Kernel>
 [[gnu::flatten]] void run_tasks(const void* pointer, Index first, Index last) {
   // A copy, so that the compiler can see that no store changes it.

@@ -3,6 +3,8 @@
 // is compiled once for each element size.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <cstring>
 
 #include <ulpzero/backends/cpu/team.hpp>
@@ -38,6 +40,29 @@ ULPZERO_FN void store_lanes(T* to, const Simd<Word<T>>& lanes) {
       std::memcpy(to + p * lanes.width, &lanes.part[p], register_bytes);
     }
   }
+}
+
+/// The first `count` lanes from memory, and zeros. Nothing after them is touched.
+template <class T>
+ULPZERO_FN Simd<Word<T>> load_first_lanes(const T* from, int count) {
+#if defined(__AVX2__)
+  if constexpr (sizeof(T) >= 4) {
+    Simd<T> lanes;
+    for (int p = 0; p < lanes.parts; ++p) {
+      const int words = std::clamp(count - p * lanes.width, 0, int{lanes.width}) * int{sizeof(T) / 4};
+      const auto* const address = reinterpret_cast<const int*>(from + lesser(p * lanes.width, count));
+#if defined(__AVX512F__)
+      lanes.part[p] = (Register<T>)_mm512_maskz_loadu_epi32(static_cast<__mmask16>((1 << words) - 1), address);
+#else
+      lanes.part[p] = (Register<T>)_mm256_maskload_epi32(address, (__m256i)(lane_numbers() < words).part[0]);
+#endif
+    }
+    return lanes;
+  }
+#endif
+  T buffer[lane_count] = {};
+  for (int i = 0; i < count; ++i) buffer[i] = from[i];
+  return load_lanes(buffer);
 }
 
 /// Copies between a tensor and a buffer whose layout is that of the lanes.
@@ -121,31 +146,38 @@ struct DirectSlots {
   }
 };
 
-template <int pack, class T, class W, int slots>
+template <class Shape, class T, class W, int slots>
 ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, Index step,
                           Index row_stride, const TileCover& cover) {
-  static_assert(pack == 1);
+  static_assert(Shape::pack == 1);
   const T* const from = data + origin;
   const DirectSlots direct(slots, step, row_stride, cover);
+  const bool in_line = cover.log_span != 0 && step == 1;
+  // The hardware alone does not keep enough of a single stream in flight.
+  constexpr Index ahead = 2048 / sizeof(T);
+  if (in_line) prefetch(from, ahead, slots * lane_count);
   if (direct.count == slots) [[likely]] {
     ULPZERO_UNROLL
     for (int k = 0; k < slots; ++k) tile[k] = load_lanes(from + k * direct.stride);
     return;
   }
+
   T buffer[slots * lane_count];
+  const T* const rest = from + (direct.rest > 0 ? direct.count * direct.stride : 0);
+  if (in_line || direct.rest == 0) {
+    store_lanes(buffer, load_first_lanes(rest, direct.rest));
+    ULPZERO_UNROLL
+    for (int k = 0; k < slots; ++k) tile[k] = load_lanes(k < direct.count ? from + k * direct.stride : buffer);
+    return;
+  }
   ULPZERO_UNROLL
   for (int k = 0; k < slots; ++k) store_lanes(buffer + k * lane_count, W(0));
-  if (direct.rest > 0) {
-    stage<true>(buffer + direct.count * lane_count, from + direct.count * direct.stride, step,
-                row_stride, cover.log_span, direct.rest, cover.rows);
-  }
+  stage<true>(buffer, from, step, row_stride, cover.log_span, direct.rest, cover.rows);
   ULPZERO_UNROLL
-  for (int k = 0; k < slots; ++k) {
-    tile[k] = load_lanes(k < direct.count ? from + k * direct.stride : buffer + k * lane_count);
-  }
+  for (int k = 0; k < slots; ++k) tile[k] = load_lanes(buffer + k * lane_count);
 }
 
-template <int pack, class T, class W, int slots, int N>
+template <class Shape, class T, class W, int slots, int N>
 ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, const RaggedRow<N>& row,
                           Index row_stride, const TileCover& cover) {
   T buffer[slots * lane_count] = {};
@@ -155,7 +187,7 @@ ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, const R
   for (int k = 0; k < slots; ++k) tile[k] = load_lanes(buffer + k * lane_count);
 }
 
-template <int pack, class T, class W, int slots, class Find>
+template <class Shape, class T, class W, int slots, class Find>
 ULPZERO_FN void gather_tile(W (&tile)[slots], const T* data, const Find& find) {
   T buffer[slots * lane_count];
   ULPZERO_KEEP_LOOP
@@ -167,7 +199,7 @@ ULPZERO_FN void gather_tile(W (&tile)[slots], const T* data, const Find& find) {
   for (int k = 0; k < slots; ++k) tile[k] = load_lanes(buffer + k * lane_count);
 }
 
-template <int pack, class T, class W, int slots>
+template <class Shape, class T, class W, int slots>
 ULPZERO_FN void store_tile(const W (&tile)[slots], T* data, Index origin, Index step,
                            Index row_stride, const TileCover& cover) {
   T* const to = data + origin;

@@ -52,6 +52,10 @@ __device__ inline void* global_pointer(std::uintptr_t address) {
   return __cvta_global_to_generic(address);
 }
 __device__ inline void make_opaque(float& x) { asm volatile("" : "+f"(x)); }
+template <class T>
+__device__ void store_once(T* to, T value) {
+  __stcs(to, value);
+}
 __device__ inline void sync_lanes() { __syncwarp(); }
 
 }  // namespace ulpzero::detail::vendor

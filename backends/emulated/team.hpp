@@ -70,7 +70,10 @@ T* global_pointer(std::uintptr_t address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-inline void prefetch(const void* /*address*/) {}
+template <class P>
+void store_once(std::uintptr_t address, P piece) {
+  *global_pointer<P>(address) = piece;
+}
 
 template <class Kernel>
 int kernel_groups(const Call& /*call*/) {

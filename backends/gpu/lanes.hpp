@@ -102,7 +102,10 @@ ULPZERO_KERNEL T* global_pointer(std::uintptr_t address) {
   return static_cast<T*>(vendor::global_pointer(address));
 }
 
-/// Other groups hide a GPU's latency.
-ULPZERO_KERNEL void prefetch(const void* /*address*/) {}
+/// A store that the cache should drop before anything that will be read again.
+template <class P>
+ULPZERO_KERNEL void store_once(std::uintptr_t address, P piece) {
+  vendor::store_once(global_pointer<P>(address), piece);
+}
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -31,11 +31,14 @@ Gpu query(int device) {
 
 /// Each device is asked once: a query takes as long as hundreds of launches.
 const Gpu& gpu(int device) {
+  thread_local const Gpu* latest = nullptr;
+  if (latest != nullptr && latest->info.index == device) return *latest;
   static std::mutex mutex;
   static std::map<int, Gpu> known;
   const std::lock_guard lock(mutex);
   const auto found = known.find(device);
-  return found != known.end() ? found->second : known.emplace(device, query(device)).first->second;
+  latest = &(found != known.end() ? found : known.emplace(device, query(device)).first)->second;
+  return *latest;
 }
 
 /// Makes a device current for the runtime calls that take none, and restores the caller's.

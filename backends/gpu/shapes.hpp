@@ -2,7 +2,7 @@
 // and never bits.
 #pragma once
 
-#include <cstddef>
+#include <type_traits>
 
 #include <ulpzero/backends/tile.hpp>
 
@@ -36,11 +36,16 @@ struct Held : TileShape<slots, pack> {
 
 template <int slots, int pack>
 struct Streamed : TileShape<slots, pack> {
-  static constexpr int skip = pack == 1 ? slots / 2 : slots;
+  static constexpr int skip = pack == 1 ? lesser(slots / 2, 8) : slots;
 };
 
-/// For rows of `inputs` tensors whose elements have this many bytes.
-template <int bytes, int inputs>
+template <int pack>
+struct Long : Streamed<32 / pack, pack> {
+  static constexpr int shortest = 1024;
+};
+
+/// For rows of `inputs` tensors whose elements have this many bytes, and their terms that many.
+template <int bytes, int inputs, int term_bytes>
 struct Rows {
   static constexpr int words = inputs * (bytes == 8 ? 2 : 1);  // Registers for one position.
   static constexpr int pack = 16 / bytes;
@@ -49,14 +54,20 @@ struct Rows {
   using Few = Short<(words > 1 ? 2 : 4), 4, 1>;
   using FewPacks = Short<greater(16 / words / pack, 2), 1, pack>;
   using HeldPacks = Held<greater(32 / words / pack, 1), pack>;
-  using StreamedPacks = Streamed<greater(4 / inputs / (bytes == 1 ? 2 : 1), 1), pack>;
+  using Packs = Streamed<greater(4 / inputs / (bytes == 1 ? 2 : 1), 1), pack>;
   using General = Streamed<slots, 1>;
 
   /// In order of preference.
-  using OnePass = ShapeList<Few, StreamedPacks, General>;
-  using ManyPasses = ShapeList<Few, HeldPacks, Held<slots, 1>, StreamedPacks, General>;
-  using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, StreamedPacks, General>;
-  using Skewed = Short<1, slots, 1>;
+  using Light = std::conditional_t<bytes == 4, ShapeList<Few, Long<pack>, Packs, Long<1>, General>,
+                                   ShapeList<Few, Packs, Long<1>, General>>;
+  using OnePass = std::conditional_t<words == 1 && term_bytes == 4, Light, ShapeList<Few, Packs, General>>;
+  using ManyPasses = ShapeList<Few, HeldPacks, Held<slots, 1>, Packs, General>;
+  using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, Packs, Streamed<2 * slots, 1>>;
+
+  struct Skewed : General {
+    static constexpr int threads = 256;
+    static constexpr int teams = 4;
+  };
 };
 
 using Partials = TileShape<8, 1>;
@@ -72,7 +83,7 @@ struct Map {
 template <int pack_, int packs_, int batch_>
 struct Strands {
   static constexpr int threads = 256;
-  static constexpr int teams = packs_ > 1 ? 3 : 4;
+  static constexpr int teams = 4;
   static constexpr int pack = pack_;
   static constexpr int packs = packs_;
   static constexpr int batch = batch_;
@@ -82,7 +93,7 @@ struct Strands {
 template <int bytes>
 struct Segments {
   static constexpr int pack = bytes == 8 ? 2 : 4;
-  using Sums = Strands<pack, 4, 2>;  ///< Most segments are short.
+  using Sums = Strands<pack, 2, 4>;  ///< Most segments are short.
   using Chunks = Strands<pack, 1, 8>;
   using Columns = Strands<1, 1, 8>;  ///< For what cannot move in packs.
 };

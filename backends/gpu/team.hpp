@@ -69,8 +69,7 @@ void launch(const Call& call, const Work& work, const Kernel& kernel) {
 
   typename Loop::Policy policy(space_of(call), static_cast<int>(teams), work.groups, lane_count);
   policy.set_scratch_size(0, Kokkos::PerTeam(work.scratch));
-  constexpr int reserved = 12 << 10;  // The driver and Kokkos take about 1 KiB for each team.
-  keep_l1_cache<Loop, typename Loop::Policy>(space_of(call), Kernel::bounds::teams * work.scratch + reserved);
+  keep_l1_cache<Loop, typename Loop::Policy>(space_of(call), Kernel::bounds::teams * work.scratch);
   // An error that the caller left behind is not this launch's. A fatal one would come back.
   static_cast<void>(ULPZERO_GPU(GetLastError)());
   try {

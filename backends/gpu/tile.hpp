@@ -29,42 +29,42 @@ struct LanePlace {
   int row;
   int first;   ///< Its first element in the row.
   int stride;  ///< From slot to slot.
-  int left;    ///< Elements from its first to the end of the cover.
+  int slots;   ///< How many are covered.
 
-  ULPZERO_KERNEL LanePlace(const TileCover& cover, int lane, int pack)
+  template <class Shape>
+  ULPZERO_KERNEL LanePlace(Shape /*shape*/, const TileCover& cover, int lane)
       : row(lane >> cover.log_span),
-        first((lane - (row << cover.log_span)) * pack),
-        stride(pack << cover.log_span),
-        left(row < cover.rows ? cover.count - first : 0) {}
-
-  [[nodiscard]] ULPZERO_KERNEL bool covers(int slot) const { return slot * stride < left; }
+        first((lane - (row << cover.log_span)) * Shape::pack),
+        stride(Shape::pack << cover.log_span),
+        slots(row < cover.rows ? covered_slots<Shape>(first, cover.count, cover.log_span) : 0) {}
 };
 
-/// The address of data[offset], as an integer: that of an uncovered slot may be outside the tensor.
-template <class T>
-ULPZERO_KERNEL std::uintptr_t address_of(T* data, Index offset) {
-  return reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(offset) * sizeof(T);
-}
-
-/// Calls move(k, address) for each covered slot of this lane. A large tile that is full needs no
-/// test for each slot, and one that is contiguous no arithmetic either.
-template <int pack, int slots, class T, class Move>
+/// Calls move(k, address) for each covered slot of this lane.
+template <class Shape, class T, class Move>
 ULPZERO_KERNEL void for_lane_slots(int lane, T* data, Index origin, Index step, Index row_stride,
                                    const TileCover& cover, const Move& move) {
-  if (pack > 1) step = 1;
-  const LanePlace place(cover, lane, pack);
+  if (Shape::pack > 1) step = 1;
+  const LanePlace place(Shape{}, cover, lane);
   // The first term is the same for every tile, and is kept apart so that it is computed once.
   std::uintptr_t address = address_of(data, place.row * row_stride + place.first * step) +
                            static_cast<std::uintptr_t>(origin) * sizeof(T);
+  const int used = covered_slots<Shape>(0, cover.count, cover.log_span);
   const auto visit = [&](Index stride, bool full) {
     ULPZERO_UNROLL
-    for (int k = 0; k < slots; ++k) {
-      if (full || place.covers(k)) move(k, address);
-      address += static_cast<std::uintptr_t>(stride) * sizeof(T);
+    for (int k = 0; k < Shape::slots; ++k) {
+      if (!full && Shape::pack == 1 && k > 0 && k % 4 == 0 && k >= used) break;
+      if constexpr (Shape::in_registers) {  // A stride of 32 bits makes this one instruction.
+        const Index offset = k * Index{static_cast<int>(stride * Index{sizeof(T)})};
+        if (k < place.slots) move(k, address + static_cast<std::uintptr_t>(offset));
+      } else {
+        if (full || k < place.slots) move(k, address);
+        address += static_cast<std::uintptr_t>(stride) * sizeof(T);
+      }
     }
   };
-  if constexpr (slots >= 8 && pack == 1) {
-    if (cover.count >= slots * place.stride && cover.rows >= lane_count >> cover.log_span) {
+  // Most tiles of a long row are full, and need no test for each slot. Many need no arithmetic.
+  if constexpr (Shape::held == 0 && Shape::slots > 1 && Shape::pack == 1) {
+    if (cover.count >= Shape::slots * place.stride && cover.rows >= lane_count >> cover.log_span) {
       if (step == 1 && place.stride == lane_count) return visit(lane_count, true);
       return visit(place.stride * step, true);
     }
@@ -80,54 +80,61 @@ ULPZERO_KERNEL void unpack(const Packed<T, pack> (&packs)[slots], W (&tile)[slot
 
 /// Element i of row r is data[origin + r * row_stride + i * step]. With packs, `step` is 1, and the
 /// address of each row and the cover's count are multiples of a pack.
-template <int pack, class T, class W, int values>
+template <class Shape, class T, class W, int values>
 ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin, Index step,
                               Index row_stride, const TileCover& cover) {
   each_lane([&](int lane) {
-    Packed<T, pack> packs[values / pack] = {};
-    for_lane_slots<pack, values / pack>(lane, data, origin, step, row_stride, cover,
-        [&](int k, std::uintptr_t from) { packs[k] = *global_pointer<const Packed<T, pack>>(from); });
+    Packed<T, Shape::pack> packs[Shape::slots] = {};
+    for_lane_slots<Shape>(lane, data, origin, step, row_stride, cover,
+        [&](int k, std::uintptr_t from) { packs[k] = *global_pointer<const Packed<T, Shape::pack>>(from); });
     unpack(packs, tile, lane);
   });
 }
 
 /// Slot k of lane i is at data[find(i, k)], unless that is `nowhere`. `find` may be long: it is
 /// compiled once, and all its answers are in before the first load, so that the loads overlap.
-template <int pack, class T, class W, int values, class Find>
+template <class Shape, class T, class W, int values, class Find>
 ULPZERO_KERNEL void gather_tile(W (&tile)[values], const T* data, const Find& find) {
   each_lane([&](int lane) {
-    Index offsets[values / pack];
+    Index offsets[Shape::slots];
     ULPZERO_KEEP_LOOP
-    for (int k = 0; k < values / pack; ++k) offsets[k] = find(lane, k);
-    Packed<T, pack> packs[values / pack] = {};
+    for (int k = 0; k < Shape::slots; ++k) offsets[k] = find(lane, k);
+    Packed<T, Shape::pack> packs[Shape::slots] = {};
     ULPZERO_UNROLL
-    for (int k = 0; k < values / pack; ++k) {
-      if (offsets[k] != nowhere) packs[k] = *reinterpret_cast<const Packed<T, pack>*>(data + offsets[k]);
+    for (int k = 0; k < Shape::slots; ++k) {
+      if (offsets[k] != nowhere) packs[k] = *reinterpret_cast<const Packed<T, Shape::pack>*>(data + offsets[k]);
     }
     unpack(packs, tile, lane);
   });
 }
 
-template <int pack, class T, class W, int values, int N>
+template <class Shape, class T, class W, int values, int N>
 ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin,
                               const RaggedRow<N>& row, Index row_stride, const TileCover& cover) {
-  gather_tile<pack>(tile, data, [&](int lane, int k) {
-    const LanePlace place(cover, lane, pack);
-    if (!place.covers(k)) return nowhere;
+  gather_tile<Shape>(tile, data, [&](int lane, int k) {
+    const LanePlace place(Shape{}, cover, lane);
+    if (k >= place.slots) return nowhere;
     const Spot<N> spot = row.walk.at(row.first + place.first + k * place.stride);
     return origin + place.row * row_stride + spot.offset[row.operand];
   });
 }
 
-template <int pack, class T, class W, int values>
+template <class Shape, class T, class W, int values>
 ULPZERO_KERNEL void store_tile(const W (&tile)[values], T* data, Index origin, Index step,
                                Index row_stride, const TileCover& cover) {
   each_lane([&](int lane) {
-    Packed<T, pack> packs[values / pack] = {};
+    Packed<T, Shape::pack> packs[Shape::slots] = {};
     ULPZERO_UNROLL
-    for (int i = 0; i < values; ++i) packs[i / pack].add(i % pack, lane_of(tile[i], lane));
-    for_lane_slots<pack, values / pack>(lane, data, origin, step, row_stride, cover,
-        [&](int k, std::uintptr_t to) { *global_pointer<Packed<T, pack>>(to) = packs[k]; });
+    for (int i = 0; i < values; ++i) packs[i / Shape::pack].add(i % Shape::pack, lane_of(tile[i], lane));
+    for_lane_slots<Shape>(lane, data, origin, step, row_stride, cover,
+        [&](int k, std::uintptr_t to) {
+      // A streamed row is read several times, and its results must not push it out of the cache.
+      if constexpr (Shape::held == 0 && Shape::slots > 1 && Shape::pack == 1) {
+        store_once(to, packs[k].piece[0]);
+      } else {
+        *global_pointer<Packed<T, Shape::pack>>(to) = packs[k];
+      }
+    });
   });
 }
 

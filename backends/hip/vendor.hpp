@@ -57,6 +57,10 @@ __device__ inline void* global_pointer(std::uintptr_t address) {
   return reinterpret_cast<void*>(address);
 }
 __device__ inline void make_opaque(float& x) { asm volatile("" : "+v"(x)); }
+template <class T>
+__device__ void store_once(T* to, T value) {
+  __builtin_nontemporal_store(value, to);
+}
 
 /// A wavefront runs in step, so only the compiler and the memory system need holding back.
 __device__ inline void sync_lanes() {

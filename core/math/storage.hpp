@@ -56,22 +56,20 @@ ULPZERO_FN auto round_to_odd(const V& x) {
   return reinterpret<float>(select(back == x, bits, truncated | 1U));
 }
 
-/// The word of the T nearest to x, ties to even, with the canonical NaN for any NaN.
-template <class T, class V>
-ULPZERO_FN auto encode(const V& x) {
-  if constexpr (std::is_integral_v<T>) {
-    return convert<Word<T>>(x);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    const auto value = convert<T>(x);
-    const auto bits = reinterpret<Word<T>>(value);
-    return select(is_nan(value), decltype(bits)(Ieee<T>::canonical_nan), bits);
+/// The word of the T nearest to x, ties to even, and the canonical NaN where `nan` says
+/// that x is one. T is floating.
+template <class T, class V, class Mask>
+ULPZERO_FN auto encode(const V& x, const Mask& nan) {
+  if constexpr (std::is_floating_point_v<T>) {
+    auto bits = reinterpret<Word<T>>(convert<T>(x));
+    return select(nan, decltype(bits)(Ieee<T>::canonical_nan), bits);
   } else if constexpr (std::is_same_v<ScalarOf<V>, double>) {
-    return encode<T>(round_to_odd(x));
+    return encode<T>(round_to_odd(x), nan);
   } else {
     auto bits = reinterpret<std::uint32_t>(x);
     using W = decltype(bits);
     if constexpr (std::is_same_v<T, BFloat16>) {
-      return select(is_nan(x), W(0x7FC0U), (bits + 0x7FFFU + ((bits >> 16) & 1U)) >> 16);
+      return select(nan, W(0x7FC0U), (bits + 0x7FFFU + ((bits >> 16) & 1U)) >> 16);
     } else {
       const V magnitude = abs(x);
       const W rebiased = reinterpret<std::uint32_t>(magnitude) - (112U << 23);
@@ -80,8 +78,18 @@ ULPZERO_FN auto encode(const V& x) {
       const W subnormal = reinterpret<std::uint32_t>(magnitude + 0.5F) - 0x3F000000U;
       const W finite = select(magnitude < 0x1p-14F, subnormal, normal);
       const W rounded = select(magnitude < 0x1p16F, finite, W(0x7C00U));
-      return select(is_nan(x), W(0x7E00U), rounded | ((bits >> 16) & 0x8000U));
+      return select(nan, W(0x7E00U), rounded | ((bits >> 16) & 0x8000U));
     }
+  }
+}
+
+/// The word that stores x as a T.
+template <class T, class V>
+ULPZERO_FN auto encode(const V& x) {
+  if constexpr (std::is_integral_v<T>) {
+    return convert<Word<T>>(x);
+  } else {
+    return encode<T>(x, is_nan(x));
   }
 }
 

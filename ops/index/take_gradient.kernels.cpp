@@ -68,16 +68,16 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
   SortProblem pairs{count, log2_up(selection.length), wide};
   Segments segments(count, selection.length, wide);
   const SegmentSum<T> sums(call, count, columns);
-  const Index array = round_up(segments.keys.bytes(count), 64);
   ScratchLayout layout;
-  const Index arrays = layout.add(4 * array);
+  Index arrays[4];
+  for (Index& array : arrays) array = layout.add(segments.keys.bytes(count));
   const Index counts = layout.add(Sort::scratch_bytes(call, pairs));
   const Index starts = layout.add(segments.starts.bytes(segments.count + 1));
   const Index totals = layout.add(sums.scratch_bytes());
   std::byte* const scratch = call.lease(layout.bytes());
   for (int i = 0; i < 2; ++i) {
-    pairs.keys[i] = scratch + arrays + i * array;
-    pairs.values[i] = scratch + arrays + (2 + i) * array;
+    pairs.keys[i] = scratch + arrays[i];
+    pairs.values[i] = scratch + arrays[2 + i];
   }
   pairs.scratch = scratch + counts;
 

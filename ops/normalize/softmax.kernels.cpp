@@ -23,8 +23,8 @@ struct Softmax : RowProgram<T, T, Largest<C>, Add<C>> {
 
   ULPZERO_KERNEL static Values term(Pass<1> /*pass*/, Values& x, const Values* stats) {
     const Values shifted = x - stats[0];
-    // Where the maximum passed a NaN by, this may be out of bounds, but the row is NaN anyway.
-    const Values power = exp_bounded(shifted);
+    // Where the maximum passed a NaN by, this may be positive, but the row is NaN anyway.
+    const Values power = exp_nonpositive(shifted);
     x = logarithmic ? shifted : power;
     return power;
   }
@@ -33,7 +33,8 @@ struct Softmax : RowProgram<T, T, Largest<C>, Add<C>> {
   }
 
   ULPZERO_KERNEL static auto result(const Values& x, const Values* stats) {
-    return encode<T>(logarithmic ? x - stats[1] : x * stats[1]);
+    // The row is NaN throughout or nowhere, so one comparison serves it all.
+    return encode<T>(logarithmic ? x - stats[1] : x * stats[1], is_nan(stats[1]));
   }
 };
 

@@ -16,61 +16,56 @@ class KeyOrder {
   using Words = Lanes<Word<T>>;
 
   KeyOrder() = default;
-  KeyOrder(DType type, Extreme which)
-      : floating_(is_floating(type) ? top : 0),
-        infinity_(is_floating(type) ? static_cast<Key>(format_of(type).infinity << shift) : top),
-        flip_(which == Extreme::min || which == Extreme::min_magnitude ? -1 : 0),
-        keep_(which == Extreme::min || which == Extreme::max ? -1 : top),
-        nan_(static_cast<Word<T>>(format_of(type).nan)) {}
+  /// With `one_zero`, -0 equals +0; else it comes below.
+  KeyOrder(DType type, Extreme which, bool one_zero) {
+    const Format format = format_of(type);
+    const bool least = which == Extreme::min || which == Extreme::min_magnitude;
+    const bool is_signed = which == Extreme::min || which == Extreme::max;
+    magnitude_ = static_cast<Key>(~format.sign);
+    sign_ = is_signed ? static_cast<Key>(format.sign) : 0;
+    upright_ = !least ? 0 : sign_ != 0 ? sign_ : 1;
+    mirror_ = one_zero && is_floating(type) ? 0 : -1;
+    infinity_ = is_floating(type) ? static_cast<Key>(format.infinity) : top;
+    nan_ = static_cast<Key>(format.nan);
+  }
 
-  /// -0 comes below +0.
   [[nodiscard]] ULPZERO_KERNEL Keys key(const Words& word) const {
-    const Keys bits = reinterpret<Key>(word << shift) & keep_;
-    return nan_first(bits, ordered(bits) ^ flip_);
+    const Keys bits = reinterpret<Key>(word);
+    const Keys magnitude = bits & magnitude_;
+    const Keys key = select((bits & sign_) == upright_, magnitude, mirror_ - magnitude);
+    return select(magnitude > infinity_, Keys(top), key);
   }
 
-  /// -0 equals +0.
-  [[nodiscard]] ULPZERO_KERNEL Keys key_with_one_zero(const Words& word) const {
-    const Keys bits = reinterpret<Key>(word << shift);
-    const Keys negative = (bits >> sign_bit) & floating_;
-    return nan_first(bits, ((bits ^ negative) + (negative & 1)) ^ flip_);
-  }
-
-  /// The inverse of `key`.
+  /// The inverse of `key`, if the zeros were kept apart.
   [[nodiscard]] ULPZERO_KERNEL Words element(const Keys& key) const {
-    const Words word = reinterpret<Word<T>>(ordered(key ^ flip_)) >> shift;
-    return select((key & floating_) == top && key > 0, Words(nan_), word);
+    const Keys mirrored = mirror_ - key;
+    if (nan_ == 0) return reinterpret<Word<T>>(upright_ == 0 ? key : mirrored);
+    const Keys bits = select(key < 0, mirrored | (~upright_ & sign_), key | (upright_ & sign_));
+    return reinterpret<Word<T>>(select(key == top, Keys(nan_), bits));
   }
 
  private:
-  static constexpr int sign_bit = 8 * sizeof(Key) - 1;
-  static constexpr int shift = sizeof(T) == 2 ? 16 : 0;  // Only floating types have 16 bits.
   static constexpr Key top = std::numeric_limits<Key>::max();
 
-  /// From sign and magnitude to two's complement, and back.
-  [[nodiscard]] ULPZERO_KERNEL Keys ordered(const Keys& bits) const {
-    return bits ^ ((bits >> sign_bit) & floating_);
-  }
-  [[nodiscard]] ULPZERO_KERNEL Keys nan_first(const Keys& bits, const Keys& key) const {
-    return select((bits & top) > infinity_, Keys(top), key);
-  }
-
-  Key floating_;
-  Key infinity_;
-  Key flip_;
-  Key keep_;
-  Word<T> nan_;
+  // An integer counts as all magnitude and no sign. An element whose sign is not `upright_` has its
+  // magnitude taken from `mirror_`, which reverses the order.
+  Key magnitude_ = 0;
+  Key sign_ = 0;
+  Key upright_ = 0;
+  Key mirror_ = 0;
+  Key infinity_ = 0;
+  Key nan_ = 0;
 };
 
 template <class T, class Order = KeyOrder<T>>
 struct ExtremeValue : RowProgram<T, T, Largest<typename Order::Key>> {
   using Keys = typename Order::Keys;
-  using Item = Keys;
+  using Item = Lanes<Word<T>>;
   Order order;
 
-  ULPZERO_KERNEL Keys read(const Lanes<Word<T>>* words) const { return order.key(words[0]); }
-  ULPZERO_KERNEL static Keys term(Pass<0> /*pass*/, const Keys& key, const Keys* /*stats*/) {
-    return key;
+  ULPZERO_KERNEL static Item read(const Item* words) { return words[0]; }
+  ULPZERO_KERNEL Keys term(Pass<0> /*pass*/, const Item& word, const Keys* /*stats*/) const {
+    return order.key(word);
   }
   ULPZERO_KERNEL auto result(const Keys* stats) const { return order.element(stats[0]); }
 };
@@ -79,14 +74,12 @@ template <class T, class Order = KeyOrder<T>>
 struct ExtremePosition : RowProgram<T, Index, FirstLargest<typename Order::Key>> {
   using Keys = typename Order::Keys;
   using Best = Lanes<Pair<typename Order::Key, Index>>;
-  using Item = Keys;
+  using Item = Lanes<Word<T>>;
   Order order;
 
-  ULPZERO_KERNEL Keys read(const Lanes<Word<T>>* words) const {
-    return order.key_with_one_zero(words[0]);
-  }
-  ULPZERO_KERNEL static Keys term(Pass<0> /*pass*/, const Keys& key, const Best* /*stats*/) {
-    return key;
+  ULPZERO_KERNEL static Item read(const Item* words) { return words[0]; }
+  ULPZERO_KERNEL Keys term(Pass<0> /*pass*/, const Item& word, const Best* /*stats*/) const {
+    return order.key(word);
   }
   ULPZERO_KERNEL static auto result(const Best* stats) {
     return reinterpret<std::uint64_t>(stats[0].second);
@@ -102,12 +95,12 @@ using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
 void ReduceKernels<this_side>::extreme(Call& call, const RowProblem& rows, Extreme which) {
-  with_width(rows.dtype, [&](auto type) { run_rows(call, rows, ExtremeValue<TypeIn<decltype(type)>>{{}, {rows.dtype, which}}); });
+  with_width(rows.dtype, [&](auto type) { run_rows(call, rows, ExtremeValue<TypeIn<decltype(type)>>{{}, {rows.dtype, which, false}}); });
 }
 
 template <>
 void ReduceKernels<this_side>::arg_extreme(Call& call, const RowProblem& rows, Extreme which) {
-  with_width(rows.dtype, [&](auto type) { run_rows(call, rows, ExtremePosition<TypeIn<decltype(type)>>{{}, {rows.dtype, which}}); });
+  with_width(rows.dtype, [&](auto type) { run_rows(call, rows, ExtremePosition<TypeIn<decltype(type)>>{{}, {rows.dtype, which, true}}); });
 }
 
 }  // namespace ulpzero::detail

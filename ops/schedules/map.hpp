@@ -39,12 +39,7 @@ struct MapKernel {
       ULPZERO_UNROLL
       for (int i = 0; i < batch; ++i) {
         numbers[i] = lesser(first + i * hop, iterations - 1);
-        if (spot.run > hop) [[likely]] {
-          spot.run -= hop;
-          for (int n = 0; n < N; ++n) spot.offset[n] += hop * walk.step(n);
-        } else {
-          spot = walk.at(numbers[i]);
-        }
+        walk.advance(spot, hop, numbers[i]);
         spots[i] = spot;
       }
       decltype(body.fetch(0, spot.offset)) fetched[batch];

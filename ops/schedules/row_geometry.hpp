@@ -81,7 +81,7 @@ struct RowGeometry {
     if (block >= blocks.divisor()) {  // Most shapes have one loop over rows, and need no division.
       Divider::Result split = blocks.divide(lesser(block, items - 1));
       block = split.remainder;
-      if constexpr (!one_tile) {
+      if (!one_tile && chunks.divisor() > 1) {
         split = chunks.divide(split.quotient);
         place.chunk = split.remainder;
       }

@@ -76,19 +76,29 @@ struct RowKernel {
 
   /// The same tile of every set.
   struct Tile {
-    int index;
+    int number;
     Index position;
     Spot<N> spot;
     int count;
   };
 
-  [[nodiscard]] ULPZERO_KERNEL Tile tile_at(const State& state, int index) const {
-    const int size = values << geometry.log_span;
-    const Index position = state.place.position + Index{index} * size;
+  /// Calls f(tile) for each of the group's tiles.
+  template <class F>
+  ULPZERO_KERNEL void for_tiles(const State& state, const F& f) const {
     constexpr bool in_line = holds || from_partials || Program::per_element;
-    return {index, position,
-            in_line ? geometry.along.at_in_line(position) : geometry.along.at(position),
-            static_cast<int>(lesser<Index>(geometry.length - position, size))};
+    const int size = values << geometry.log_span;
+    const int tiles = tiles_of(state);
+    Tile tile{0, state.place.position, {}, 0};
+    ULPZERO_KEEP_LOOP
+    for (; tile.number < tiles; ++tile.number, tile.position += size) {
+      if constexpr (in_line) {
+        tile.spot = geometry.along.at_in_line(tile.position);
+      } else {
+        geometry.along.advance(tile.spot, size, tile.position);
+      }
+      tile.count = static_cast<int>(lesser<Index>(geometry.length - tile.position, size));
+      f(tile);
+    }
   }
 
   [[nodiscard]] ULPZERO_KERNEL TileCover cover(const State& state, int set, int count) const {
@@ -96,7 +106,7 @@ struct RowKernel {
   }
 
   ULPZERO_KERNEL static auto& held(State& state, int set, const Tile& tile) {
-    return state.held[in_registers ? set : tile.index * state.place.sets + set];
+    return state.held[in_registers ? set : tile.number * state.place.sets + set];
   }
 
   template <int pass>
@@ -110,10 +120,10 @@ struct RowKernel {
           if constexpr (!holds && !Program::per_element) {
             if (tile.spot.run < tile.count) [[unlikely]] {
               const RaggedRow<N> row{geometry.along, operand, tile.position};
-              return load_tile<Shape::pack>(words, data, origin, row, row_stride, covered);
+              return load_tile<Shape>(words, data, origin, row, row_stride, covered);
             }
           }
-          load_tile<Shape::pack>(words, data, origin + tile.spot.offset[operand],
+          load_tile<Shape>(words, data, origin + tile.spot.offset[operand],
                                  geometry.along.step(operand), row_stride, covered);
         });
   }
@@ -134,9 +144,10 @@ struct RowKernel {
   ULPZERO_KERNEL void start(State& state, Index task, int group) const {
     state.place = geometry.template locate<values, in_registers>(task, group);
     if constexpr (in_registers) {  // Every load is under way before any arithmetic.
-      const Tile tile = tile_at(state, 0);
-      ULPZERO_IN_REGISTERS
-      for (int set = 0; set < Shape::sets; ++set) read<0>(state.held[set], state, set, tile);
+      for_tiles(state, [&](const Tile& tile) {
+        ULPZERO_IN_REGISTERS
+        for (int set = 0; set < Shape::sets; ++set) read<0>(state.held[set], state, set, tile);
+      });
     }
   }
 
@@ -158,22 +169,18 @@ struct RowKernel {
     }
   }
 
-  /// Calls f(k, empty) for each slot. `empty` is a constant in each call, and may be false of a slot
-  /// that is empty: it is always false unless the work is `costly`.
+  /// Calls f(first, last, empty) for the slots [first, last) in turn. All three are constants in each
+  /// call. `empty` may be false of empty slots, and always is unless the work is `costly`.
   template <bool costly, class F>
-  ULPZERO_KERNEL void for_slots(const Tile& tile, const F& f) const {
+  ULPZERO_KERNEL void for_steps(const Tile& tile, const F& f) const {
     constexpr int skip = costly ? Shape::skip : Shape::slots;
-    const int stride = Shape::pack << geometry.log_span;
-    const auto run = [&](int first, bool empty) {
-      ULPZERO_UNROLL
-      for (int k = first; k < first + skip; ++k) f(k, empty);
-    };
+    const int used = covered_slots<Shape>(0, tile.count, geometry.log_span);
     ULPZERO_UNROLL
     for (int first = 0; first < Shape::slots; first += skip) {
-      if (first == 0 || first * stride < tile.count) {
-        run(first, false);
+      if (first == 0 || first < used) {
+        f(first, first + skip, false);
       } else {
-        run(first, true);
+        f(first, first + skip, true);
       }
     }
   }
@@ -185,38 +192,49 @@ struct RowKernel {
     using TermFold = std::conditional_t<Fold::positional, Largest<typename Fold::Term>, Fold>;
     using Terms = Lanes<typename Fold::Term>;
     constexpr int pack = Shape::pack;
-    const int stride = pack << geometry.log_span;
-    const Lanes<int> first = lane_in_row() * pack;
-    const Terms none(Fold::identity);
+    const Lanes<int> start = lane_in_row() * pack;
+    const Lanes<int> covered = covered_slots<Shape>(start, tile.count, geometry.log_span);
+    // A row in registers seldom fills them, and a longer one leaves only its last tile short.
+    const bool masked = in_registers || tile.count < values << geometry.log_span;
 
-    Terms terms[values];
-    Terms slots[Shape::slots];
-    constexpr bool costly = pass > 0 || Fold::positional;
-    for_slots<costly>(tile, [&](int k, bool empty) {
+    Terms slots[Shape::slots];  // For an ordered fold.
+    Terms total(Fold::identity);
+    Lanes<int> found(0);  // The value that gave a positional fold its total.
+    constexpr bool costly = pass > 0 || Fold::positional || (in_registers && !Fold::ordered);
+    for_steps<costly>(tile, [&](int first, int last, bool empty) {
+      Terms terms[values];
       ULPZERO_UNROLL
-      for (int v = k * pack; v < (k + 1) * pack; ++v) {
-        terms[v] = empty ? none : program.term(Pass<pass>{}, items[v], stats);
+      for (int k = first; k < last; ++k) {
+        slots[k] = Terms(Fold::identity);
+        if (empty) continue;
+        ULPZERO_UNROLL
+        for (int v = k * pack; v < (k + 1) * pack; ++v) terms[v] = program.term(Pass<pass>{}, items[v], stats);
+        slots[k] = tree<TermFold, pack>(terms + k * pack);
       }
-      slots[k] = tree<TermFold, pack>(terms + k * pack);
+      if (empty) return;
+      if (masked) {
+        ULPZERO_UNROLL
+        for (int k = first; k < last; ++k) slots[k] = select(covered > k, slots[k], Terms(Fold::identity));
+      }
+      if constexpr (!Fold::ordered) {
+        const Terms own = tree<TermFold, costly ? Shape::skip : Shape::slots>(slots + first);
+        if constexpr (Fold::positional) {
+          // A term past the end of the row may equal the best, but comes after the real one.
+          Lanes<int> at(last * pack - 1);
+          ULPZERO_UNROLL
+          for (int v = last * pack - 2; v >= first * pack; --v) at = select(terms[v] == own, Lanes<int>(v), at);
+          found = select(own > total, at, found);
+        }
+        total = first == 0 ? own : TermFold::join(total, own);
+      }
     });
-    if (Shape::slots <= 4 || tile.count < Shape::slots * stride) {
-      ULPZERO_UNROLL
-      for (int k = 0; k < Shape::slots; ++k) {
-        slots[k] = select(first < tile.count - k * stride, slots[k], none);
-      }
-    }
 
     if constexpr (Fold::positional) {
-      // A term past the end of the row may equal the best, but comes after the real one.
-      const Terms best = tree<TermFold, Shape::slots>(slots);
-      Lanes<int> found(values - 1);
-      ULPZERO_UNROLL
-      for (int v = values - 2; v >= 0; --v) found = select(terms[v] == best, Lanes<int>(v), found);
       const Lanes<int> slot = found >> log2_of<pack>;
-      const Lanes<int> within = (slot << geometry.log_span) * pack + first + (found & (pack - 1));
-      return lift<Fold>(best, convert<Index>(within) + tile.position);
+      const Lanes<int> within = (slot << geometry.log_span) * pack + start + (found & (pack - 1));
+      return lift<Fold>(total, convert<Index>(within) + tile.position);
     } else {
-      return join_slots<Fold>(slots);
+      return Fold::ordered ? join_slots<Fold>(slots) : total;
     }
   }
 
@@ -265,9 +283,7 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) state.totals[set] = empty_total<Fold>();
 
-    ULPZERO_KEEP_LOOP
-    for (int index = 0; index < tiles; ++index) {
-      const Tile tile = tile_at(state, index);
+    for_tiles(state, [&](const Tile& tile) {
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         Lanes<Total> total;
@@ -275,19 +291,20 @@ struct RowKernel {
           total = fold_partials<Fold>(state, set, tile);
         } else {
           with_items<pass>(state, set, tile, [&](Item(&items)[values]) {
+            if constexpr (holds && !in_registers && pass > 0) prefetch_next_block(state, set, tile);
             total = fold_tile<pass>(items, state.stats[set], tile);
           });
         }
         if constexpr (in_registers) {
           state.totals[set] = total;
         } else if constexpr (Fold::ordered) {
-          state.totals[set] = count_in_few<Fold, shapes::counter_levels>(total, static_cast<unsigned>(index), index + 1 == tiles,
+          state.totals[set] = count_in_few<Fold, shapes::counter_levels>(total, static_cast<unsigned>(tile.number), tile.number + 1 == tiles,
                                              [&](int level) -> auto& { return levels[level][set]; });
         } else {
           state.totals[set] = Fold::join(state.totals[set], total);
         }
       }
-    }
+    });
     if constexpr (joins_lanes_last<Fold>) {
       fold_lanes<Fold>(state.totals, sets, geometry.log_span);
     }
@@ -364,31 +381,36 @@ struct RowKernel {
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         const Results result[] = {program.result(state.stats[set])};
-        store_tile<1>(result, out, geometry.origin(state.place, set, row_output), 0, row_stride,
+        store_tile<TileShape<1, 1>>(result, out, geometry.origin(state.place, set, row_output), 0, row_stride,
                       {geometry.log_span, 1, rows_to_store(state, set)});
       }
     } else if constexpr (!from_partials) {
-      const int tiles = tiles_of(state);
-      ULPZERO_KEEP_LOOP
-      for (int index = 0; index < tiles; ++index) {
-        const Tile tile = tile_at(state, index);
+      for_tiles(state, [&](const Tile& tile) {
         ULPZERO_IN_REGISTERS
         for (int set = 0; set < sets; ++set) {
           with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
             Results results[values];
-            for_slots<holds && !in_registers>(tile, [&](int k, bool empty) {
+            for_steps<holds>(tile, [&](int first, int last, bool empty) {
               ULPZERO_UNROLL
-              for (int v = k * Shape::pack; v < (k + 1) * Shape::pack; ++v) {
+              for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
                 results[v] = empty ? Results(0) : program.result(items[v], state.stats[set]);
               }
             });
             const Index origin = geometry.origin(state.place, set, row_output);
-            store_tile<Shape::pack>(results, out, origin + tile.spot.offset[row_output],
-                                    geometry.along.step(row_output), row_stride,
-                                    cover(state, set, tile.count));
+            store_tile<Shape>(results, out, origin + tile.spot.offset[row_output],
+                              geometry.along.step(row_output), row_stride, cover(state, set, tile.count));
           });
         }
-      }
+      });
+    }
+  }
+
+  /// Memory would be idle during the later passes over a held row, so they send for the next block.
+  ULPZERO_KERNEL void prefetch_next_block(const State& state, int set, const Tile& tile) const {
+    if (geometry.log_span == 0) return;
+    for (int operand = row_input; operand < N; ++operand) {
+      const Index next = geometry.origin(state.place, set, operand) + geometry.block_stride[operand];
+      prefetch(inputs.data[operand - row_input], next + tile.spot.offset[operand], tile.count);
     }
   }
 };

@@ -23,39 +23,41 @@ Index wanted_groups(const Call& call, Index elements) {
 /// Plans one launch over `kept` x `along`.
 class Cutter {
  public:
-  Cutter(const Call& call, const ProgramFacts& program, Loops kept, const Loops& along)
+  Cutter(const Call& call, const ProgramFacts& program, const Loops& kept, const Loops& along)
       : call_(call),
         program_(program),
         lane_count_(call.limits().lanes),
         rows_(kept.iterations()),
         length_(along.iterations()),
         wanted_(wanted_groups(call, rows_ * length_)),
-        along_(along) {
+        along_(along),
+        outer_(kept) {
     // Too few elements to fill a group: take its rows from the next loop out.
     if (kept.size() > 1 && kept.innermost().extent * length_ < lane_count_) {
-      std::swap(kept[kept.size() - 1], kept[kept.size() - 2]);
+      std::swap(outer_[kept.size() - 1], outer_[kept.size() - 2]);
     }
-    lanes_ = kept.pop();
-    outer_ = kept;
+    lanes_ = outer_.pop();
     lengthwise_ = lanes_.extent == 1 || input_reach(lanes_) == 0 ||
                   (length_ > 1 && input_reach(along.innermost()) <= input_reach(lanes_));
   }
 
-  /// Absent if this shape does not suit the rows.
-  [[nodiscard]] std::optional<RowCut> cut(const ShapeFacts& shape, bool packs_fit) const {
-    if (shape.pack > 1 && !(packs_fit && lengthwise_)) return std::nullopt;
-    if (shape.held > 0 && along_.size() > 1) return std::nullopt;
+  /// Fills in `cut`, or returns false if this shape does not suit the rows.
+  bool cut(RowCut& cut, const ShapeFacts& shape, bool packs_fit) const {
+    if (shape.pack > 1 && !(packs_fit && lengthwise_)) return false;
+    if (lengthwise_ && length_ < shape.shortest) return false;
+    if (shape.held > 0 && along_.size() > 1) return false;
+    if (shape.in_registers && shape.sets > 1 && length_ > call_.tuning().short_row) return false;
 
     const Index span = span_for(shape);
-    const Index tiles = divide_up(length_, span * shape.slots * shape.pack);
-    RowCut cut = cut_rows(shape, span, tiles);
+    const Index tiles = shift_up(length_, span * shape.slots * shape.pack);
+    cut_rows(cut, shape, span, tiles);
     if (shape.held == 0) {
       stream(cut, shape, tiles);
     } else if (!hold(cut, shape, tiles)) {
-      return std::nullopt;
+      return false;
     }
     cut.team_items = greater(call_.usual_groups(shape.kernel_groups) >> log2_up(cut.members), 1);
-    return cut;
+    return true;
   }
 
  private:
@@ -66,7 +68,7 @@ class Cutter {
       return long_rows && (lengthwise_ || few_rows) ? lane_count_ : 1;
     }
     const Index values = Index{shape.slots} * shape.pack;
-    const Index to_hold = lesser(power_of_two_up(divide_up(length_, values)), lane_count_);
+    const Index to_hold = lesser(power_of_two_up(shift_up(length_, values)), lane_count_);
     if (lengthwise_) return to_hold;
 
     const Index spare = lane_count_ / lesser(power_of_two_up(lanes_.extent), lane_count_);
@@ -75,23 +77,23 @@ class Cutter {
     return greater(spare, lesser(to_hold, lane_count_ / fewest_rows_across));
   }
 
-  [[nodiscard]] RowCut cut_rows(const ShapeFacts& shape, Index span, Index tiles) const {
-    RowCut cut;
+  void cut_rows(RowCut& cut, const ShapeFacts& shape, Index span, Index tiles) const {
     cut.log_span = log2_up(span);
     cut.outer = outer_;
     cut.lanes = lanes_;
     cut.along = along_;
-    const Index set_rows = lane_count_ / span;
+    const Index set_rows = lane_count_ >> cut.log_span;
     if (lanes_.extent > set_rows) {
       cut.set_rows = static_cast<int>(set_rows);
-      cut.sets.extent = divide_up(lanes_.extent, set_rows);
+      cut.sets.extent = shift_up(lanes_.extent, set_rows);
       for (int i = 0; i < max_operands; ++i) cut.sets.stride[i] = lanes_.stride[i] * set_rows;
     } else {
+      cut.set_rows = 0;
       cut.sets = cut.outer.pop();
     }
 
     Index sets = lesser<Index>(shape.sets, cut.sets.extent);
-    if (!shape.in_registers) {
+    if (!shape.in_registers && sets > 1) {
       // The sets advance together, which helps only if they share cache lines or are short.
       if (lengthwise_ && tiles > 2) sets = 1;
       if (tiles <= call_.tuning().serial_tiles) {
@@ -100,12 +102,11 @@ class Cutter {
       }
     }
     set_block(cut, sets);
-    return cut;
   }
 
   static void set_block(RowCut& cut, Index sets) {
     cut.block_sets = static_cast<int>(sets);
-    cut.blocks = divide_up(cut.sets.extent, sets);
+    cut.blocks = sets == 1 ? cut.sets.extent : divide_up(cut.sets.extent, sets);
   }
 
   /// The groups that can share a row: their totals must fit one slot.
@@ -116,7 +117,13 @@ class Cutter {
   /// Keeps whole rows in the groups, if they fit.
   bool hold(RowCut& cut, const ShapeFacts& shape, Index tiles) const {
     if (shape.in_registers) {
-      if (shape.sets > 1) return tiles == 1 && length_ <= call_.tuning().short_row;
+      // In elements of up to 8 bytes.
+      const Index farthest = Index{1} << (28 - cut.log_span);
+      const Loop inner = along_.innermost();
+      for (const Index step : inner.stride) {
+        if (std::abs(step) >= farthest) return false;
+      }
+      if (shape.sets > 1) return tiles == 1;
       if (tiles > sharers(cut, call_.max_groups(shape.kernel_groups))) return false;
       cut.members = static_cast<int>(tiles);
       return true;
@@ -142,19 +149,20 @@ class Cutter {
     Index each = lesser(power_of_two_down(items * tiles / wanted_), max_tiles);
     Index members = usual;
     if (tiles <= most * lesser<Index>(enough_rows ? tuning.whole_tiles : tuning.serial_tiles, max_tiles)) {
-      members = program_.passes > 1 ? most : lesser(most, divide_up(tiles, each));
-      each = power_of_two_up(divide_up(tiles, members));
+      members = program_.passes > 1 ? most : lesser(most, power_of_two_up(shift_up(tiles, each)));
+      each = power_of_two_up(shift_up(tiles, members));
     }
 
     const Index budget = (256 << 10) + rows_ * length_ / 128 * program_.element_bytes;
-    const auto chunks = [&] { return divide_up(tiles, each * members); };
-    while (chunks() > 1 && each < max_tiles &&
-           rows_ * (chunks() + program_.passes) > budget / program_.total_bytes) {
-      each *= 2;
+    for (;; each *= 2) {
+      const Index pieces = shift_up(tiles, each);
+      cut.tiles = static_cast<int>(each);
+      cut.members = static_cast<int>(lesser(members, pieces));
+      if (pieces <= members) return;
+      cut.chunks = shift_up(pieces, members);
+      if (each == max_tiles || rows_ * (cut.chunks + program_.passes) <= budget / program_.total_bytes) break;
+      cut.chunks = 1;
     }
-    cut.tiles = static_cast<int>(each);
-    cut.chunks = chunks();
-    cut.members = static_cast<int>(lesser(members, divide_up(tiles, each)));
     // Whichever of the two is written by neighbouring lanes or read along a row is contiguous.
     const bool by_chunk = !lengthwise_ && lanes_.extent >= fewest_rows_across;
     cut.partial_row_stride = by_chunk ? 1 : cut.chunks;
@@ -179,7 +187,7 @@ bool packs_fit(const RowProblem& problem, const Loops& kept, const Loops& along,
     return is_aligned(data, Index{pack} * program.element_bytes) && along.contiguous(operand, pack) &&
            kept.aligned(operand, pack);
   };
-  return along.innermost().extent % pack == 0 && fits(row_input, problem.in[0]) &&
+  return (along.innermost().extent & (pack - 1)) == 0 && fits(row_input, problem.in[0]) &&
          (program.inputs == 1 || fits(row_input + 1, problem.in[1])) &&
          (!program.per_element || fits(row_output, problem.out));
 }
@@ -238,15 +246,10 @@ RowPlan plan_rows(const Call& call, const RowProblem& problem, const ProgramFact
     plan.first.partial_chunk_stride = 1;
   } else {
     const Cutter cutter(call, program, plan.kept, along);
-    int index = 0;
     for (const ShapeFacts& shape : program.shapes) {
       const bool fit = shape.pack > 1 && packs_fit(problem, plan.kept, along, program, shape.pack);
-      if (const auto cut = cutter.cut(shape, fit)) {
-        plan.first = *cut;
-        plan.first.shape = index;
-        break;
-      }
-      ++index;
+      if (cutter.cut(plan.first, shape, fit)) break;
+      ++plan.first.shape;
     }
     if (plan.first.chunks == 1) return plan;
   }
@@ -266,8 +269,8 @@ RowPlan plan_rows(const Call& call, const RowProblem& problem, const ProgramFact
     kept.merge();
     Loops partials;
     partials.push({previous->chunks, {0, 0, previous->partial_chunk_stride}});
-    const RowCut cut = Cutter(call, totals, kept, partials).cut(program.partials, false).value();
-    previous = &plan.later.emplace_back(cut);
+    previous = &plan.later.emplace_back();
+    Cutter(call, totals, kept, partials).cut(*previous, program.partials, false);
   } while (previous->chunks > 1);
 
   const int stats = program.per_element ? program.passes : program.passes - 1;

@@ -18,6 +18,7 @@ struct ShapeFacts {
   int pack;
   int held;
   bool in_registers;
+  int shortest;
   int kernel_groups;
 };
 

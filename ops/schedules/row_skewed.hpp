@@ -42,9 +42,8 @@ struct SkewedKernel {
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     team.each([&](int group) {
       const Index item = task * team.groups() + group;
-      if (item >= items) return;
       for_passes<0, Program::passes>([&](auto pass) {
-        if (pass == step.first_pass) fold(item, pass);
+        if (pass == step.first_pass) fold(team, item, pass);
       });
     });
   }
@@ -77,9 +76,9 @@ struct SkewedKernel {
   }
 
   template <int pass>
-  ULPZERO_KERNEL void fold(Index item, Pass<pass> tag) const {
+  ULPZERO_KERNEL void fold(Team& team, Index item, Pass<pass> tag) const {
     using Fold = typename Program::template Fold<pass>;
-    const Divider::Result by_block = blocks.divide(item);
+    const Divider::Result by_block = blocks.divide(lesser(item, items - 1));
     const Divider::Result by_chunk = chunks.divide(by_block.quotient);
     const Divider::Result by_head = heads.divide(by_chunk.quotient);
     const Spot<N> row = kept.at(by_head.quotient);
@@ -92,7 +91,8 @@ struct SkewedKernel {
     const Index start = (by_head.remainder * lane_extent + first_lane) * length + begin;
     const int own = static_cast<int>(lesser<Index>(length - begin, chunk));
     const int skew = static_cast<int>(length % block);
-    const int reach = own + (skew != 0 ? block - 1 : 0);
+    const int overrun = skew != 0 ? block - 1 : 0;
+    const int reach = item < items ? own + overrun : 0;
 
     typename Program::Stats stats;
     for_passes<0, pass>([&](auto earlier) {
@@ -105,10 +105,14 @@ struct SkewedKernel {
       for (Lanes<Total>& carry : carries[set]) carry = empty_total<Fold>();
     }
 
+    Spot<N> spot{};
     ULPZERO_KEEP_LOOP
-    for (int done = 0; done < reach; done += slots) {
+    for (int done = 0; done < chunk + overrun; done += slots) {
+      // Groups share nothing, but read side by side, and memory is fastest if they do so together.
+      team.barrier();
+      if (done >= reach) continue;
       const bool wraps = begin + done + slots > length;  // Into the next lane's stretch.
-      const Spot<N> spot = along.at(wraps ? 0 : start + done);
+      if (!wraps) along.advance(spot, slots, start + done);
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         const Index set_start = start + set * lane_count * length;
@@ -121,14 +125,14 @@ struct SkewedKernel {
           const Index origin = row.offset[operand] + set * lane_count * stride;
           if (wraps || spot.run < slots) [[unlikely]] {
             if (!wraps) {
-              return load_tile<1>(words, data, origin, RaggedRow<N>{along, operand, start + done}, stride, cover);
+              return load_tile<Shape>(words, data, origin, RaggedRow<N>{along, operand, start + done}, stride, cover);
             }
-            return gather_tile<1>(words, data, [&](int lane, int k) {
+            return gather_tile<Shape>(words, data, [&](int lane, int k) {
               if (lane >= cover.rows || position(lane) + k >= row_length) return nowhere;
               return row.offset[operand] + along.at(position(lane) + k).offset[operand];
             });
           }
-          load_tile<1>(words, data, origin + spot.offset[operand], along.step(operand), stride, cover);
+          load_tile<Shape>(words, data, origin + spot.offset[operand], along.step(operand), stride, cover);
         });
 
         Lanes<Total> totals[slots];
@@ -152,6 +156,9 @@ struct SkewedKernel {
           const int block_start = done - into_block;
           if (into_block >= block - slots && block_start >= 0 && block_start < own && lane < cover.rows) {
             partials[position(lane) / block] = lane_of(total, lane);
+#ifdef LAB_LAST
+asm volatile("prefetch.global.L2::evict_last [%0];" :: "l"(partials + position(lane) / block));
+#endif
           }
         });
       }

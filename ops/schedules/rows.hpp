@@ -9,6 +9,10 @@
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
+template <class Program>
+using ShapesFor = shapes::Rows<sizeof(typename Program::Input), Program::inputs,
+                               sizeof(typename Program::template Fold<0>::Term)>;
+
 template <class Program, class... Shapes>
 class RowRunner {
  public:
@@ -54,7 +58,7 @@ class RowRunner {
   using Total = typename Program::Total;
   using Step = RowStep<Total>;
   using Partials = RowKernel<Program, shapes::Partials, true>;
-  using SkewedShape = typename shapes::Rows<sizeof(typename Program::Input), Program::inputs>::Skewed;
+  using SkewedShape = typename ShapesFor<Program>::Skewed;
   using Skewed = SkewedKernel<Program, SkewedShape>;
   /// Where order is free, the planner simply puts the contiguous axis last.
   static constexpr bool may_skew = Program::tuned && !Program::any_order && !Program::per_element;
@@ -62,7 +66,7 @@ class RowRunner {
   template <class Kernel>
   static ShapeFacts facts_of(const Call& call) {
     using Shape = typename Kernel::bounds;
-    return {Shape::sets, Shape::slots, Shape::pack, Shape::held, Shape::in_registers, kernel_groups<Kernel>(call)};
+    return {Shape::sets, Shape::slots, Shape::pack, Shape::held, Shape::in_registers, Shape::shortest, kernel_groups<Kernel>(call)};
   }
 
   static RowPlan make_plan(const Call& call, const RowProblem& problem) {
@@ -115,7 +119,7 @@ class RowRunner {
 /// reduced axis.
 template <class Program>
 void run_rows(Call& call, const RowProblem& problem, const Program& program) {
-  using Table = shapes::Rows<sizeof(typename Program::Input), Program::inputs>;
+  using Table = ShapesFor<Program>;
   using PerRow = std::conditional_t<(Program::passes > 1), typename Table::ManyPasses, typename Table::OnePass>;
   using Tuned = std::conditional_t<Program::per_element, typename Table::PerElement, PerRow>;
   using List = std::conditional_t<Program::tuned, Tuned, ShapeList<typename Table::General>>;

@@ -167,7 +167,7 @@ struct SegmentSumKernel {
     const auto find = [&](int i) {
       if constexpr (Shape::look_ahead > 0) {
         const Bits* const ahead = input_row(lesser(first + i + Shape::look_ahead, levels.entries - 1));
-        for (int j = 0; j < packs; j += 2) prefetch(ahead + offsets[j]);
+        prefetch(ahead, offsets[0], packs * pack);
       }
       return input_row(first + i);
     };
