@@ -11,7 +11,7 @@ namespace ulpzero {
 class ULPZERO_API Executor {
  public:
   template <class Space>
-  requires std::same_as<Space, typename Space::execution_space>
+    requires std::same_as<Space, typename Space::execution_space>
   Executor(const Space& space)  // NOLINT(google-explicit-constructor)
       : space_name_(Space::name()), instance_(&space) {}
 

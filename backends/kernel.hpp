@@ -4,8 +4,10 @@
 //                          `larger`, `shuffle_xor`, `select_by_lane` and `lane_numbers`.
 //   each_lane, PerLane<T>  Scalar code run as every lane, with `lane_of`, `set_lane`, `sync_lanes`.
 //   Team, PerGroup<T>      Groups that share scratch. A team's body is a series of phases,
-//                          `team.each(...)`, with `team.barrier()` where one reads what another wrote.
+//                          `team.each(...)`, with `team.barrier()` where one reads what another
+//                          wrote.
 //   load_tile, store_tile  Between memory and lanes: see tile.hpp.
+//   load_pack, store_pack  Between memory and the values of one lane.
 //   rank_digits, exclusive_sum   Collectives of one group.
 //   shapes                 The sizes of register tiles.
 //   launch, kernel_groups  A kernel is a functor `(Team&, Index task)` that states its `bounds`.
@@ -72,12 +74,14 @@ ULPZERO_KERNEL Pair<A, B> shuffle_xor(const Pair<A, B>& x) {
 
 template <int bit, class A, class B>
 ULPZERO_KERNEL Pair<A, B> select_by_lane(const Pair<A, B>& set, const Pair<A, B>& clear) {
-  return {select_by_lane<bit>(set.first, clear.first), select_by_lane<bit>(set.second, clear.second)};
+  return {select_by_lane<bit>(set.first, clear.first),
+          select_by_lane<bit>(set.second, clear.second)};
 }
 
 template <class A, class B>
 ULPZERO_KERNEL auto lane_of(const Pair<A, B>& x, int lane) {
-  return Pair<math::ScalarOf<A>, math::ScalarOf<B>>{lane_of(x.first, lane), lane_of(x.second, lane)};
+  return Pair<math::ScalarOf<A>, math::ScalarOf<B>>{lane_of(x.first, lane),
+                                                    lane_of(x.second, lane)};
 }
 
 template <class A, class B, class Scalars>

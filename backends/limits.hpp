@@ -14,8 +14,8 @@ struct Limits {
   std::int64_t threads;  ///< Threads in one launch. A CPU's threads are its SIMD lanes.
   int team_threads;      ///< Threads in one team.
   int team_scratch;      ///< Bytes of scratch for one team.
-  int lanes;             ///< The width of a warp, wavefront or SIMD register. No profile changes it.
-  int units;             ///< Multiprocessors or CPU threads. No profile changes it.
+  int lanes;  ///< The width of a warp, wavefront or SIMD register. No profile changes it.
+  int units;  ///< Multiprocessors or CPU threads. No profile changes it.
 };
 
 inline constexpr std::array<std::string_view, 5> limits_profiles{"native", "k80", "h100", "mi250",

@@ -11,8 +11,8 @@
 namespace ulpzero {
 
 struct Launch {
-  std::string label;     ///< "ulpzero::op::phase", as Kokkos Tools see it.
-  std::int64_t tasks;    ///< Pieces of work. Each team loops over its share.
+  std::string label;   ///< "ulpzero::op::phase", as Kokkos Tools see it.
+  std::int64_t tasks;  ///< Pieces of work. Each team loops over its share.
   std::int64_t teams;
   int team_threads;
   int team_scratch;      ///< Bytes.

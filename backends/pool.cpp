@@ -116,7 +116,8 @@ void release(Executor exec) {
     std::list<detail::Pool>& pools = detail::registry().pools;
     for (auto next = pools.begin(); next != pools.end();) {
       const auto pool = next++;
-      if (!pool->leased && pool->identity == queue->identity()) idle.splice(idle.end(), pools, pool);
+      if (!pool->leased && pool->identity == queue->identity())
+        idle.splice(idle.end(), pools, pool);
     }
   }
   queue->fence("release");

@@ -1,6 +1,6 @@
 // A tile is what one group holds at a time: `slots` packs in each lane, of `pack` consecutive
-// elements each. The group is split into runs of `span` lanes, one run for each row. Lane i of a run
-// holds, in slot k, the elements from (k * span + i) * pack on.
+// elements each. The group is split into runs of `span` lanes, one run for each row. Lane i of a
+// run holds, in slot k, the elements from (k * span + i) * pack on.
 //
 // A span of all lanes reads along one row, and a span of 1 reads across neighbouring rows, so the
 // same schedule serves whichever of the two is contiguous.
@@ -18,8 +18,8 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 using namespace detail;  // NOLINT(google-build-using-namespace)
 using namespace math;    // NOLINT(google-build-using-namespace)
 
-/// The part of a tile that lies inside the tensor. Either count may exceed the tile, or be negative.
-/// The rest of a loaded tile is unspecified, and the rest of a stored one is left alone.
+/// The part of a tile that lies inside the tensor. Either count may exceed the tile, or be
+/// negative. The rest of a loaded tile is unspecified, and the rest of a stored one is left alone.
 struct TileCover {
   int log_span;
   int count;  ///< Elements in each row.
@@ -31,7 +31,8 @@ template <int N>
 struct RaggedRow {
   const Walk<N>& walk;
   int operand;
-  Index first;  ///< The iteration at which the tile starts.
+  Index first;           ///< The iteration at which the tile starts,
+  const Spot<N>& start;  ///< and where that is. Its run is shorter than the tile.
 };
 
 /// In place of an offset: there is no such element.
@@ -43,11 +44,11 @@ struct TileShape {
   static constexpr int slots = slots_;  ///< A power of two, as is `pack`.
   static constexpr int pack = pack_;
   static constexpr int values = slots * pack;
-  static constexpr int sets = 1;        ///< Sets of rows that a group works on together, at most.
-  static constexpr int held = 0;        ///< Tiles kept between passes; 0 to read them again.
-  static constexpr bool in_registers = false;  ///< One tile of each set is held, and its slots are under 2 GiB apart.
-  static constexpr int skip = slots;    ///< Costly work on empty slots is skipped, so many at a time.
-  static constexpr int shortest = 0;    ///< A shorter contiguous row is left to the next shape.
+  static constexpr int sets = 1;  ///< Sets of rows that a group works on together, at most.
+  static constexpr int held = 0;  ///< Tiles kept between passes; 0 to read them again.
+  static constexpr bool in_registers = false;  ///< One tile of each set is held, and no more.
+  static constexpr int skip = slots;  ///< Costly work on empty slots is skipped, so many at a time.
+  static constexpr int shortest = 0;  ///< A shorter contiguous row is left to the next shape.
   static constexpr int threads = 1024;  ///< The largest team.
   static constexpr int teams = 1;       ///< So many of that size must fit a multiprocessor.
 };
@@ -65,24 +66,21 @@ ULPZERO_FN std::uintptr_t address_of(T* data, Index offset) {
   return reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(offset) * sizeof(T);
 }
 
-/// Sends for `count` consecutive elements. Only the CPU gains by it; other groups hide a GPU's waits.
+/// Sends for `count` consecutive elements. Only the CPU gains by it; other groups hide a GPU's
+/// waits.
 template <class T>
-ULPZERO_FN void prefetch([[maybe_unused]] const T* data, [[maybe_unused]] Index offset, [[maybe_unused]] int count) {
+ULPZERO_FN void prefetch([[maybe_unused]] const T* data, [[maybe_unused]] Index offset,
+                         [[maybe_unused]] int count) {
 #ifndef ULPZERO_DEVICE_SIDE
   const std::uintptr_t address = address_of(data, offset);
   for (std::size_t byte = 0; byte < count * sizeof(T); byte += 64) {
-    __builtin_prefetch(reinterpret_cast<const void*>(address + byte));  // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(address + byte));  // NOLINT(performance-no-int-to-ptr)
   }
 #endif
 }
 
 template <class... Shapes>
 struct ShapeList {};
-
-/// Elements that move in one access, which on a GPU must be aligned to its size.
-template <class T, int count, int alignment>
-struct alignas(alignment) Pack {
-  T element[count];
-};
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -9,9 +9,9 @@ namespace ulpzero::detail {
 struct Tuning {
   int team_threads;      ///< The usual team.
   int threads_per_unit;  ///< That many in flight keep a multiprocessor or a core busy.
-  int waves;             ///< Work is cut into that many device-fulls, so that its end is ragged less.
-  int teams_per_unit;    ///< At most, if more would each have little to do. They loop instead.
-  Index thread_grain;    ///< The fewest elements that are worth waking CPU threads for.
+  int waves;           ///< Work is cut into that many device-fulls, so that its end is ragged less.
+  int teams_per_unit;  ///< At most, if more would each have little to do. They loop instead.
+  Index thread_grain;  ///< The fewest elements that are worth waking CPU threads for.
 
   int short_row;     ///< Rows up to this long are spread over lanes without a loop.
   int serial_tiles;  ///< A group goes through this many tiles in turn to save a launch.
@@ -25,7 +25,7 @@ struct Tuning {
 inline constexpr Tuning cpu_tuning{.team_threads = 1,
                                    .threads_per_unit = 1,
                                    .waves = 8,
-.teams_per_unit = 8,
+                                   .teams_per_unit = 8,
                                    .thread_grain = 1 << 15,
                                    .short_row = 8,
                                    .serial_tiles = 256,
@@ -39,7 +39,7 @@ inline constexpr Tuning cpu_tuning{.team_threads = 1,
 inline constexpr Tuning gpu_tuning{.team_threads = 256,
                                    .threads_per_unit = 1024,
                                    .waves = 4,
-.teams_per_unit = 64,
+                                   .teams_per_unit = 96,
                                    .thread_grain = 0,
                                    .short_row = 32,
                                    .serial_tiles = 4,

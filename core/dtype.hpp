@@ -24,7 +24,16 @@ struct BFloat16 {
   std::uint16_t bits;
 };
 
-enum class DType : std::uint8_t { float16, bfloat16, float32, float64, int32, int64, uint8, boolean };
+enum class DType : std::uint8_t {
+  float16,
+  bfloat16,
+  float32,
+  float64,
+  int32,
+  int64,
+  uint8,
+  boolean
+};
 
 inline constexpr std::array all_dtypes{DType::float16, DType::bfloat16, DType::float32,
                                        DType::float64, DType::int32,    DType::int64,
@@ -36,8 +45,8 @@ constexpr int size_of(DType type) {
 
 /// NumPy's name for the type.
 constexpr std::string_view name_of(DType type) {
-  return std::array{"float16", "bfloat16", "float32", "float64",
-                    "int32",   "int64",    "uint8",   "bool"}[static_cast<std::size_t>(type)];
+  return std::array{"float16", "bfloat16", "float32", "float64", "int32", "int64", "uint8", "bool"}
+      [static_cast<std::size_t>(type)];
 }
 
 constexpr bool is_floating(DType type) { return type <= DType::float64; }
@@ -50,9 +59,10 @@ constexpr bool is_built(DType type) {
 ULPZERO_API std::ostream& operator<<(std::ostream& stream, DType type);
 
 template <class T>
-concept Element = std::same_as<T, Float16> || std::same_as<T, BFloat16> || std::same_as<T, float> ||
+concept Element =
+    std::same_as<T, Float16> || std::same_as<T, BFloat16> || std::same_as<T, float> ||
     std::same_as<T, double> || std::same_as<T, std::int32_t> || std::same_as<T, std::uint8_t> ||
-    std::same_as<T, bool> ||(std::signed_integral<T> && sizeof(T) == 8);
+    std::same_as<T, bool> || (std::signed_integral<T> && sizeof(T) == 8);
 
 template <Element T>
 inline constexpr DType dtype_of = std::same_as<T, Float16>        ? DType::float16

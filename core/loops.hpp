@@ -60,7 +60,8 @@ class Loops {
   /// Sets an operand's strides so that its offset is the number of the iteration.
   void number(int operand);
 
-  /// Whether an operand has stride 1 innermost, and multiples of `alignment`, a power of two, elsewhere.
+  /// Whether an operand has stride 1 innermost, and multiples of `alignment`, a power of two,
+  /// elsewhere.
   [[nodiscard]] bool contiguous(int operand, Index alignment) const;
 
   /// Whether all of an operand's strides are multiples of `alignment`.

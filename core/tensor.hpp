@@ -36,11 +36,12 @@ struct BasicTensor {
       : BasicTensor(pointer, type, extents, c_strides(extents)) {}
 
   template <class T>
-  requires Element<std::remove_const_t<T>>
+    requires Element<std::remove_const_t<T>>
   BasicTensor(T* pointer, const Dims& extents, const Dims& steps)
       : BasicTensor(pointer, dtype_of<std::remove_const_t<T>>, extents, steps) {}
   template <class T>
-  requires Element<std::remove_const_t<T>> BasicTensor(T* pointer, const Dims& extents)
+    requires Element<std::remove_const_t<T>>
+  BasicTensor(T* pointer, const Dims& extents)
       : BasicTensor(pointer, extents, c_strides(extents)) {}
 
   // NOLINTBEGIN(google-explicit-constructor): Views are passed to operators as they are.
@@ -53,7 +54,8 @@ struct BasicTensor {
     }
   }
   template <class Writable>
-  requires std::same_as<const Writable, Void> BasicTensor(const BasicTensor<Writable>& other)
+    requires std::same_as<const Writable, Void>
+  BasicTensor(const BasicTensor<Writable>& other)
       : BasicTensor(other.data, other.dtype, other.shape, other.strides) {}
   // NOLINTEND(google-explicit-constructor)
 

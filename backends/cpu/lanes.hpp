@@ -35,7 +35,8 @@ ULPZERO_FN void set_lane(math::Simd<T>& x, int lane, std::type_identity_t<T> val
 template <int... i>
 ULPZERO_FN math::Simd<int> lane_numbers(std::integer_sequence<int, i...> /*lanes*/) {
   math::Simd<int> result;
-  for (int p = 0; p < result.parts; ++p) result.part[p] = math::Register<int>{i...} + p * result.width;
+  for (int p = 0; p < result.parts; ++p)
+    result.part[p] = math::Register<int>{i...} + p * result.width;
   return result;
 }
 

@@ -45,12 +45,13 @@ Limits cpu_limits(int threads) {
 
 DeviceInfo describe_cpu(const Limits& limits) {
   const std::string model = field("/proc/cpuinfo", "model name");
-  return {.backend = "cpu",
-          .name = model.empty() ? "CPU" : model,
-          .index = 0,
-          .memory = physical_memory(),
-          .cache_bytes = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}),
-          .limits = limits};
+  return {
+      .backend = "cpu",
+      .name = model.empty() ? "CPU" : model,
+      .index = 0,
+      .memory = physical_memory(),
+      .cache_bytes = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}),
+      .limits = limits};
 }
 
 Index available_host_memory() {

@@ -35,8 +35,8 @@ struct Partials : TileShape<2, 1> {
 };
 
 struct Map {
-  static constexpr int batch = 4;
-  static constexpr int batches = 32;
+  static constexpr int batch = 1;
+  static constexpr int batches = 256;
 };
 
 template <int pack_, int packs_, int batch_>
@@ -49,7 +49,7 @@ struct Strands {
 
 template <int bytes>
 struct Segments {
-  using Sums = Strands<32 / greater(bytes, 4), 8, 2>;
+  using Sums = Strands<lane_count, greater(256 / greater(bytes, 4) / lane_count, 1), 2>;
   using Chunks = Sums;
   using Columns = Strands<1, 1, 8>;
 };

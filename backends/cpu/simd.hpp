@@ -58,13 +58,13 @@ struct Simd {
   [[nodiscard]] T lane(int i) const { return part[i / width][i % width]; }
   void set_lane(int i, T value) { part[i / width][i % width] = value; }
 
-#define ULPZERO_BINARY(Result, op)                                            \
-  friend ULPZERO_LANE_OP Result operator op(const Simd& a, const Simd& b) {   \
-    Result result;                                                            \
-    for (int p = 0; p < parts; ++p) {                                         \
+#define ULPZERO_BINARY(Result, op)                                                       \
+  friend ULPZERO_LANE_OP Result operator op(const Simd& a, const Simd& b) {              \
+    Result result;                                                                       \
+    for (int p = 0; p < parts; ++p) {                                                    \
       result.part[p] = (std::decay_t<decltype(result.part[0])>)(a.part[p] op b.part[p]); \
-    }                                                                         \
-    return result;                                                            \
+    }                                                                                    \
+    return result;                                                                       \
   }
   ULPZERO_BINARY(Simd, +)
   ULPZERO_BINARY(Simd, -)
@@ -231,10 +231,10 @@ ULPZERO_LANE_OP Simd<T> select_by_lane(const Simd<T>& set, const Simd<T>& clear)
   constexpr int width = Simd<T>::width;
   Simd<T> result;
   for (int p = 0; p < set.parts; ++p) {
-    result.part[p] = ((p * width) & bit) != 0
-                         ? set.part[p]
-                         : blend<bit, T>(set.part[p], clear.part[p],
-                                         std::make_integer_sequence<int, width>());
+    result.part[p] =
+        ((p * width) & bit) != 0
+            ? set.part[p]
+            : blend<bit, T>(set.part[p], clear.part[p], std::make_integer_sequence<int, width>());
   }
   return result;
 }

@@ -42,6 +42,28 @@ ULPZERO_FN void store_lanes(T* to, const Simd<Word<T>>& lanes) {
   }
 }
 
+/// Neighbouring values in code that runs as one lane: a register's worth, or one.
+template <class C, int pack>
+using PackOf = std::conditional_t<pack == 1, C, Simd<C>>;
+
+template <class T, int pack>
+ULPZERO_FN PackOf<Compute<T>, pack> load_pack(const Unsigned<sizeof(T)>* from) {
+  if constexpr (pack == 1) {
+    return decode<T>(Word<T>{*from});
+  } else {
+    return decode<T>(load_lanes(from));
+  }
+}
+
+template <class T, int pack>
+ULPZERO_FN void store_pack(Unsigned<sizeof(T)>* to, const PackOf<Compute<T>, pack>& values) {
+  if constexpr (pack == 1) {
+    *to = static_cast<Unsigned<sizeof(T)>>(encode<T>(values));
+  } else {
+    store_lanes(to, encode<T>(values));
+  }
+}
+
 /// The first `count` lanes from memory, and zeros. Nothing after them is touched.
 template <class T>
 ULPZERO_FN Simd<Word<T>> load_first_lanes(const T* from, int count) {
@@ -49,12 +71,16 @@ ULPZERO_FN Simd<Word<T>> load_first_lanes(const T* from, int count) {
   if constexpr (sizeof(T) >= 4) {
     Simd<T> lanes;
     for (int p = 0; p < lanes.parts; ++p) {
-      const int words = std::clamp(count - p * lanes.width, 0, int{lanes.width}) * int{sizeof(T) / 4};
-      const auto* const address = reinterpret_cast<const int*>(from + lesser(p * lanes.width, count));
+      const int words =
+          std::clamp(count - p * lanes.width, 0, int{lanes.width}) * int{sizeof(T) / 4};
+      const auto* const address =
+          reinterpret_cast<const int*>(from + lesser(p * lanes.width, count));
 #if defined(__AVX512F__)
-      lanes.part[p] = (Register<T>)_mm512_maskz_loadu_epi32(static_cast<__mmask16>((1 << words) - 1), address);
+      lanes.part[p] =
+          (Register<T>)_mm512_maskz_loadu_epi32(static_cast<__mmask16>((1 << words) - 1), address);
 #else
-      lanes.part[p] = (Register<T>)_mm256_maskload_epi32(address, (__m256i)(lane_numbers() < words).part[0]);
+      lanes.part[p] =
+          (Register<T>)_mm256_maskload_epi32(address, (__m256i)(lane_numbers() < words).part[0]);
 #endif
     }
     return lanes;
@@ -124,8 +150,9 @@ template <class T, int N>
   for (int done = 0; done < count;) {
     const Spot<N> spot = row.walk.at(row.first + done);
     const auto run = static_cast<int>(lesser<Index>(spot.run, count - done));
-    stage<true>(buffer + (log_span != 0 ? done : done * lane_count), data + spot.offset[row.operand],
-                row.walk.step(row.operand), row_stride, log_span, run, rows);
+    stage<true>(buffer + (log_span != 0 ? done : done * lane_count),
+                data + spot.offset[row.operand], row.walk.step(row.operand), row_stride, log_span,
+                run, rows);
     done += run;
   }
 }
@@ -167,7 +194,8 @@ ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, Index s
   if (in_line || direct.rest == 0) {
     store_lanes(buffer, load_first_lanes(rest, direct.rest));
     ULPZERO_UNROLL
-    for (int k = 0; k < slots; ++k) tile[k] = load_lanes(k < direct.count ? from + k * direct.stride : buffer);
+    for (int k = 0; k < slots; ++k)
+      tile[k] = load_lanes(k < direct.count ? from + k * direct.stride : buffer);
     return;
   }
   ULPZERO_UNROLL

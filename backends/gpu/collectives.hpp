@@ -27,7 +27,8 @@ ULPZERO_KERNEL void rank_digits(std::uint16_t* counters, const Digit& digit, con
   });
   sync_lanes();
   each_lane([&](int lane) {
-    if ((peers[lane] >> lane) == 1) counters[digit(lane)] = static_cast<std::uint16_t>(rank[lane] + 1);
+    if ((peers[lane] >> lane) == 1)
+      counters[digit(lane)] = static_cast<std::uint16_t>(rank[lane] + 1);
   });
   sync_lanes();
 }

@@ -14,7 +14,8 @@ struct Gpu {
 
 Gpu query(int device) {
   vendor::Properties properties{};
-  check_gpu("devices", "querying the device", ULPZERO_GPU(GetDeviceProperties)(&properties, device));
+  check_gpu("devices", "querying the device",
+            ULPZERO_GPU(GetDeviceProperties)(&properties, device));
   // Kokkos keeps a little of each team's scratch for itself, and refuses the largest grid.
   const int scratch = static_cast<int>(properties.sharedMemPerBlock) - 1024;
   const Limits limits{.teams = properties.maxGridSize[0] - 1,
@@ -100,7 +101,7 @@ class GpuAlarm final : public AlarmPost {
   GpuQueue queue_;
   std::shared_ptr<void> first_;
   std::shared_ptr<void> raised_;
-  ULPZERO_GPU(Event_t) event_{};
+  ULPZERO_GPU(Event_t) event_ {};
   bool known_silent_ = false;
 };
 

@@ -60,9 +60,11 @@ struct Rows {
   /// In order of preference.
   using Light = std::conditional_t<bytes == 4, ShapeList<Few, Long<pack>, Packs, Long<1>, General>,
                                    ShapeList<Few, Packs, Long<1>, General>>;
-  using OnePass = std::conditional_t<words == 1 && term_bytes == 4, Light, ShapeList<Few, Packs, General>>;
+  using OnePass =
+      std::conditional_t<words == 1 && term_bytes == 4, Light, ShapeList<Few, Packs, General>>;
   using ManyPasses = ShapeList<Few, HeldPacks, Held<slots, 1>, Packs, General>;
-  using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, Packs, Streamed<2 * slots, 1>>;
+  using PerElement =
+      ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, Packs, Streamed<2 * slots, 1>>;
 
   struct Skewed : General {
     static constexpr int threads = 256;

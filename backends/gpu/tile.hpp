@@ -24,6 +24,37 @@ struct Packed {
   }
 };
 
+/// Neighbouring values in code that runs as one lane.
+template <class C, int pack>
+struct PackOf {
+  alignas(pack * sizeof(C)) C value[pack];
+
+  PackOf() = default;
+  ULPZERO_KERNEL explicit PackOf(C all) {
+    for (C& each : value) each = all;
+  }
+  ULPZERO_KERNEL PackOf operator+(PackOf other) const {
+    for (int i = 0; i < pack; ++i) other.value[i] += value[i];
+    return other;
+  }
+};
+
+/// The values of `pack` elements of type T, at an address aligned to their size.
+template <class T, int pack>
+ULPZERO_KERNEL PackOf<Compute<T>, pack> load_pack(const Unsigned<sizeof(T)>* from) {
+  const auto packed = *reinterpret_cast<const Packed<Unsigned<sizeof(T)>, pack>*>(from);
+  PackOf<Compute<T>, pack> values;
+  for (int i = 0; i < pack; ++i) values.value[i] = decode<T>(packed.get(i));
+  return values;
+}
+
+template <class T, int pack>
+ULPZERO_KERNEL void store_pack(Unsigned<sizeof(T)>* to, const PackOf<Compute<T>, pack>& values) {
+  Packed<Unsigned<sizeof(T)>, pack> packed = {};
+  for (int i = 0; i < pack; ++i) packed.add(i, encode<T>(values.value[i]));
+  *reinterpret_cast<decltype(packed)*>(to) = packed;
+}
+
 /// One lane's share of a tile.
 struct LanePlace {
   int row;
@@ -50,15 +81,14 @@ ULPZERO_KERNEL void for_lane_slots(int lane, T* data, Index origin, Index step, 
                            static_cast<std::uintptr_t>(origin) * sizeof(T);
   const int used = covered_slots<Shape>(0, cover.count, cover.log_span);
   const auto visit = [&](Index stride, bool full) {
+    constexpr int together = Shape::pack == 1 ? lesser(Shape::slots, 4) : Shape::slots;
+    const std::uintptr_t bytes = static_cast<std::uintptr_t>(stride) * sizeof(T);
     ULPZERO_UNROLL
-    for (int k = 0; k < Shape::slots; ++k) {
-      if (!full && Shape::pack == 1 && k > 0 && k % 4 == 0 && k >= used) break;
-      if constexpr (Shape::in_registers) {  // A stride of 32 bits makes this one instruction.
-        const Index offset = k * Index{static_cast<int>(stride * Index{sizeof(T)})};
-        if (k < place.slots) move(k, address + static_cast<std::uintptr_t>(offset));
-      } else {
+    for (int first = 0; first < Shape::slots; first += together) {
+      if (!full && first > 0 && first >= used) continue;
+      ULPZERO_UNROLL
+      for (int k = first; k < first + together; ++k, address += bytes) {
         if (full || k < place.slots) move(k, address);
-        address += static_cast<std::uintptr_t>(stride) * sizeof(T);
       }
     }
   };
@@ -72,50 +102,86 @@ ULPZERO_KERNEL void for_lane_slots(int lane, T* data, Index origin, Index step, 
   visit(place.stride * step, false);
 }
 
-template <class T, int pack, int slots, class W>
-ULPZERO_KERNEL void unpack(const Packed<T, pack> (&packs)[slots], W (&tile)[slots * pack], int lane) {
+/// Calls load(put), which calls put(k, address) for each slot of this lane that it wants filled.
+template <class Shape, class T, class W, class Load>
+ULPZERO_KERNEL void fill_lane(W (&tile)[Shape::values], int lane, const Load& load) {
+  using Slot = Packed<T, Shape::pack>;
+  Slot slots[Shape::slots] = {};
+  load([&](int k, std::uintptr_t from) { slots[k] = *global_pointer<const Slot>(from); });
   ULPZERO_UNROLL
-  for (int i = 0; i < slots * pack; ++i) set_lane(tile[i], lane, packs[i / pack].get(i % pack));
+  for (int i = 0; i < Shape::values; ++i)
+    set_lane(tile[i], lane, slots[i / Shape::pack].get(i % Shape::pack));
 }
 
 /// Element i of row r is data[origin + r * row_stride + i * step]. With packs, `step` is 1, and the
 /// address of each row and the cover's count are multiples of a pack.
-template <class Shape, class T, class W, int values>
-ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin, Index step,
+template <class Shape, class T, class W>
+ULPZERO_KERNEL void load_tile(W (&tile)[Shape::values], const T* data, Index origin, Index step,
                               Index row_stride, const TileCover& cover) {
   each_lane([&](int lane) {
-    Packed<T, Shape::pack> packs[Shape::slots] = {};
-    for_lane_slots<Shape>(lane, data, origin, step, row_stride, cover,
-        [&](int k, std::uintptr_t from) { packs[k] = *global_pointer<const Packed<T, Shape::pack>>(from); });
-    unpack(packs, tile, lane);
+    fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
+      for_lane_slots<Shape>(lane, data, origin, step, row_stride, cover, put);
+    });
   });
 }
 
 /// Slot k of lane i is at data[find(i, k)], unless that is `nowhere`. `find` may be long: it is
 /// compiled once, and all its answers are in before the first load, so that the loads overlap.
-template <class Shape, class T, class W, int values, class Find>
-ULPZERO_KERNEL void gather_tile(W (&tile)[values], const T* data, const Find& find) {
+template <class Shape, class T, class W, class Find>
+ULPZERO_KERNEL void gather_tile(W (&tile)[Shape::values], const T* data, const Find& find) {
   each_lane([&](int lane) {
     Index offsets[Shape::slots];
     ULPZERO_KEEP_LOOP
     for (int k = 0; k < Shape::slots; ++k) offsets[k] = find(lane, k);
-    Packed<T, Shape::pack> packs[Shape::slots] = {};
-    ULPZERO_UNROLL
-    for (int k = 0; k < Shape::slots; ++k) {
-      if (offsets[k] != nowhere) packs[k] = *reinterpret_cast<const Packed<T, Shape::pack>*>(data + offsets[k]);
-    }
-    unpack(packs, tile, lane);
+    fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
+      ULPZERO_UNROLL
+      for (int k = 0; k < Shape::slots; ++k) {
+        if (offsets[k] != nowhere) put(k, address_of(data, offsets[k]));
+      }
+    });
   });
 }
 
-template <class Shape, class T, class W, int values, int N>
-ULPZERO_KERNEL void load_tile(W (&tile)[values], const T* data, Index origin,
+template <class Shape, class T, class W, int N>
+ULPZERO_KERNEL void load_tile(W (&tile)[Shape::values], const T* data, Index origin,
                               const RaggedRow<N>& row, Index row_stride, const TileCover& cover) {
-  gather_tile<Shape>(tile, data, [&](int lane, int k) {
+  if (!row.walk.in_plane(row.first, cover.count)) {
+    return gather_tile<Shape>(tile, data, [&](int lane, int k) {
+      const LanePlace place(Shape{}, cover, lane);
+      if (k >= place.slots) return nowhere;
+      const Spot<N> spot = row.walk.at(row.first + place.first + k * place.stride);
+      return origin + place.row * row_stride + spot.offset[row.operand];
+    });
+  }
+  // The lines are evenly spaced, so each end of a line throws the address off by the same distance.
+  const Index step = row.walk.step(row.operand);
+  const auto jump = static_cast<std::uintptr_t>(row.walk.jump(row.operand)) * sizeof(T);
+  const auto line =
+      static_cast<unsigned>(lesser<Index>(row.walk.line(), Shape::values * lane_count));
+  each_lane([&](int lane) {
     const LanePlace place(Shape{}, cover, lane);
-    if (k >= place.slots) return nowhere;
-    const Spot<N> spot = row.walk.at(row.first + place.first + k * place.stride);
-    return origin + place.row * row_stride + spot.offset[row.operand];
+    unsigned into_line = line - static_cast<unsigned>(row.start.run) + place.first;
+    const std::uintptr_t jumped = into_line / line * jump;
+    into_line %= line;
+    const std::uintptr_t slot_jump = place.stride / line * jump;
+    const unsigned slot_rest = place.stride % line;
+    fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
+      std::uintptr_t address = address_of(data, origin + row.start.offset[row.operand] +
+                                                    place.row * row_stride + place.first * step) +
+                               jumped;
+      const std::uintptr_t stride =
+          static_cast<std::uintptr_t>(place.stride * step) * sizeof(T) + slot_jump;
+      ULPZERO_UNROLL
+      for (int k = 0; k < Shape::slots; ++k) {
+        if (k < place.slots) put(k, address);
+        address += stride;
+        into_line += slot_rest;
+        if (into_line >= line) {
+          into_line -= line;
+          address += jump;
+        }
+      }
+    });
   });
 }
 
@@ -125,16 +191,18 @@ ULPZERO_KERNEL void store_tile(const W (&tile)[values], T* data, Index origin, I
   each_lane([&](int lane) {
     Packed<T, Shape::pack> packs[Shape::slots] = {};
     ULPZERO_UNROLL
-    for (int i = 0; i < values; ++i) packs[i / Shape::pack].add(i % Shape::pack, lane_of(tile[i], lane));
-    for_lane_slots<Shape>(lane, data, origin, step, row_stride, cover,
-        [&](int k, std::uintptr_t to) {
-      // A streamed row is read several times, and its results must not push it out of the cache.
-      if constexpr (Shape::held == 0 && Shape::slots > 1 && Shape::pack == 1) {
-        store_once(to, packs[k].piece[0]);
-      } else {
-        *global_pointer<Packed<T, Shape::pack>>(to) = packs[k];
-      }
-    });
+    for (int i = 0; i < values; ++i)
+      packs[i / Shape::pack].add(i % Shape::pack, lane_of(tile[i], lane));
+    for_lane_slots<Shape>(
+        lane, data, origin, step, row_stride, cover, [&](int k, std::uintptr_t to) {
+          // A streamed row is read several times, and its results must not push it out of the
+          // cache.
+          if constexpr (Shape::held == 0 && Shape::slots > 1 && Shape::pack == 1) {
+            store_once(to, packs[k].piece[0]);
+          } else {
+            *global_pointer<Packed<T, Shape::pack>>(to) = packs[k];
+          }
+        });
   });
 }
 

@@ -41,7 +41,8 @@ ULPZERO_FN V exp_nonpositive(const V& x) {
   using Format = Ieee<T>;
   constexpr T reach = exp_reach<T>;
   const ExpParts<V, Format::bias + 64> parts(x);
-  const V scale = reinterpret<T>(reinterpret<typename Format::Bits>(parts.shifted) << Format::fraction_bits);
+  const V scale =
+      reinterpret<T>(reinterpret<typename Format::Bits>(parts.shifted) << Format::fraction_bits);
   return select(x < -reach, V(T{0}), parts.p * scale * T{0x1p-64});
 }
 

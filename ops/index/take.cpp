@@ -36,12 +36,19 @@ Dims taken_shape(const Call& call, const Dims& table, const Dims& indices, int a
 Selection line_up(const ConstTensor& table, const ConstTensor& indices, const ConstTensor& taken,
                   int axis) {
   const Index length = table.shape[axis];
-  // The strides of an empty tensor, and of an axis of extent 1, were not checked and may be anything.
+  // The strides of an empty tensor, and of an axis of extent 1, were not checked and may be
+  // anything.
   const bool moves = table.size() > 0;
-  Selection selection{table.dtype, indices.data, indices.dtype == DType::int64,
-                      length,      moves && length > 1 ? table.strides[axis] : 0, {}, {}};
+  Selection selection{table.dtype,
+                      indices.data,
+                      indices.dtype == DType::int64,
+                      length,
+                      moves && length > 1 ? table.strides[axis] : 0,
+                      {},
+                      {}};
   for (int i = 0; i < indices.rank(); ++i) {
-    selection.positions.push({indices.shape[i], {moves ? taken.strides[axis + i] : 0, 0, indices.strides[i]}});
+    selection.positions.push(
+        {indices.shape[i], {moves ? taken.strides[axis + i] : 0, 0, indices.strides[i]}});
   }
   selection.positions.merge();
   for (int i = 0; i < table.rank(); ++i) {
@@ -75,8 +82,8 @@ void run_checked(Call& call, const ConstTensor& table, const ConstTensor& indice
   const Index offset = Walk<1>(selection.positions, in_indices).at(*position).offset[0];
   const Index index = selection.wide_indices ? read_index<std::int64_t>(call, indices.data, offset)
                                              : read_index<std::int32_t>(call, indices.data, offset);
-  call.fail(ErrorKind::index, "index ", index, " at position ", *position, " is outside axis ", axis,
-            " of length ", selection.length);
+  call.fail(ErrorKind::index, "index ", index, " at position ", *position, " is outside axis ",
+            axis, " of length ", selection.length);
 }
 
 }  // namespace

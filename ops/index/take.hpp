@@ -1,8 +1,8 @@
 // Selection by index along one axis, and its gradient.
 //
 // `indices` is int32 or int64, of any rank. An index in [-n, n) is valid, and a negative one counts
-// from the end. Any other throws from this call and leaves the output unchanged, so these calls wait
-// for their index check, though not for the rest of their work.
+// from the end. Any other throws from this call and leaves the output unchanged, so these calls
+// wait for their index check, though not for the rest of their work.
 #pragma once
 
 #include <ulpzero/backends/executor.hpp>

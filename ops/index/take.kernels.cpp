@@ -64,10 +64,13 @@ void TakeKernels<this_side>::take(Call& call, const Selection& selection, const 
     using T = TypeIn<decltype(type)>;
     const Index stride = selection.stride / (Index{sizeof(T)} / size_of(selection.dtype));
     run_map<3>(call, "gather", loops,
-               Gather<T>{static_cast<const T*>(table), static_cast<T*>(out), indices_of(selection), stride}, alarm);
+               Gather<T>{static_cast<const T*>(table), static_cast<T*>(out), indices_of(selection),
+                         stride},
+               alarm);
   };
   const Index bytes = size_of(selection.dtype);
-  if (selection.stride % (Index{sizeof(Block)} / bytes) == 0 && recount_in_blocks(loops, bytes, {out, table})) {
+  if (selection.stride % (Index{sizeof(Block)} / bytes) == 0 &&
+      recount_in_blocks(loops, bytes, {out, table})) {
     return gather(std::type_identity<Block>{});
   }
   with_width(selection.dtype, gather);

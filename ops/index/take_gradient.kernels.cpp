@@ -26,9 +26,11 @@ struct MakePairs {
 
   ULPZERO_KERNEL Pair<std::uint64_t, Index> fetch(Index /*position*/, const Index* offset) const {
     const Index row = offset[in_taken];
-    return {indices[offset[in_indices]], grad != nullptr ? static_cast<Index>(grad[row]) : row - first_row};
+    return {indices[offset[in_indices]],
+            grad != nullptr ? static_cast<Index>(grad[row]) : row - first_row};
   }
-  ULPZERO_KERNEL void commit(Index position, const Index* /*offset*/, const Pair<std::uint64_t, Index>& pair) const {
+  ULPZERO_KERNEL void commit(Index position, const Index* /*offset*/,
+                             const Pair<std::uint64_t, Index>& pair) const {
     const bool valid = indices.valid(pair.first);
     if (!valid) raise(alarm, position);
     keys.set(position, valid ? static_cast<Index>(pair.first) : 0);  // The sort runs either way.
@@ -60,7 +62,8 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
   using Sort = SortKernels<this_side>;
   const Index count = selection.positions.iterations();
   const RowNumbers rows(selection.positions);
-  const bool wide = std::max({count, selection.length, rows.highest - rows.lowest}) >= Index{1} << 32;
+  const bool wide = std::max({count, selection.length, rows.highest - rows.lowest}) >= Index{1}
+                                                                                           << 32;
   Loops columns = selection.columns;
   columns.sort_by_stride(in_table);
   columns.merge();
@@ -87,8 +90,12 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
   const bool carried = columns.iterations() == 1 && per_value > 0;
   const Alarm alarm = call.arm_alarm();
   run_map<3>(call, "check", carried ? selection.positions : rows.positions,
-             MakePairs<Bits>{indices_of(selection), carried ? static_cast<const Bits*>(grad) : nullptr, rows.lowest,
-                             {pairs.keys[0], wide}, {pairs.values[0], wide}, alarm});
+             MakePairs<Bits>{indices_of(selection),
+                             carried ? static_cast<const Bits*>(grad) : nullptr,
+                             rows.lowest,
+                             {pairs.keys[0], wide},
+                             {pairs.values[0], wide},
+                             alarm});
   call.mark_alarm();
 
   const int sorted = Sort::sort(call, pairs);

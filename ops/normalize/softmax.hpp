@@ -1,8 +1,9 @@
 // Softmax along one axis, for floating types.
 //
 // All tensors of a call have one shape and type, and the output may be exactly one of the inputs.
-// "tree" is the sum tree of docs/numerics.md. Every operation in a formula is rounded to the compute
-// type, double for float64 and float otherwise, and the result once more to the output's type.
+// "tree" is the sum tree of docs/numerics.md. Every operation in a formula is rounded to the
+// compute type, double for float64 and float otherwise, and the result once more to the output's
+// type.
 #pragma once
 
 #include <ulpzero/backends/executor.hpp>

@@ -17,7 +17,8 @@ struct Softmax : RowProgram<T, T, Largest<C>, Add<C>> {
   ULPZERO_KERNEL static Values term(Pass<0> /*pass*/, const Values& x, const Values* /*stats*/) {
     return x;
   }
-  ULPZERO_KERNEL static Values settle(Pass<0> /*pass*/, const Values& max, const Values* /*stats*/) {
+  ULPZERO_KERNEL static Values settle(Pass<0> /*pass*/, const Values& max,
+                                      const Values* /*stats*/) {
     return max;
   }
 
@@ -28,7 +29,8 @@ struct Softmax : RowProgram<T, T, Largest<C>, Add<C>> {
     x = logarithmic ? shifted : power;
     return power;
   }
-  ULPZERO_KERNEL static Values settle(Pass<1> /*pass*/, const Values& sum, const Values* /*stats*/) {
+  ULPZERO_KERNEL static Values settle(Pass<1> /*pass*/, const Values& sum,
+                                      const Values* /*stats*/) {
     return logarithmic ? math::log(sum) : Values(1) / sum;
   }
 

@@ -6,8 +6,8 @@
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
 
-/// Maps elements to signed keys of which the wanted extreme is the largest. It works on bits, so one
-/// kernel serves every type of a width, and minimum as well as maximum.
+/// Maps elements to signed keys of which the wanted extreme is the largest. It works on bits, so
+/// one kernel serves every type of a width, and minimum as well as maximum.
 template <class T>
 class KeyOrder {
  public:
@@ -95,12 +95,16 @@ using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
 void ReduceKernels<this_side>::extreme(Call& call, const RowProblem& rows, Extreme which) {
-  with_width(rows.dtype, [&](auto type) { run_rows(call, rows, ExtremeValue<TypeIn<decltype(type)>>{{}, {rows.dtype, which, false}}); });
+  with_width(rows.dtype, [&](auto type) {
+    run_rows(call, rows, ExtremeValue<TypeIn<decltype(type)>>{{}, {rows.dtype, which, false}});
+  });
 }
 
 template <>
 void ReduceKernels<this_side>::arg_extreme(Call& call, const RowProblem& rows, Extreme which) {
-  with_width(rows.dtype, [&](auto type) { run_rows(call, rows, ExtremePosition<TypeIn<decltype(type)>>{{}, {rows.dtype, which, true}}); });
+  with_width(rows.dtype, [&](auto type) {
+    run_rows(call, rows, ExtremePosition<TypeIn<decltype(type)>>{{}, {rows.dtype, which, true}});
+  });
 }
 
 }  // namespace ulpzero::detail

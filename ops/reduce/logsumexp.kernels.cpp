@@ -7,8 +7,8 @@
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
 
-/// A NaN reaches the sum whether or not it wins the maximum, and adding the logarithm drops the sign
-/// of a zero maximum.
+/// A NaN reaches the sum whether or not it wins the maximum, and adding the logarithm drops the
+/// sign of a zero maximum.
 template <class T, class C = Compute<T>>
 struct LogSumExp : RowProgram<T, T, Largest<C>, Add<C>> {
   using Values = Lanes<C>;
@@ -16,7 +16,8 @@ struct LogSumExp : RowProgram<T, T, Largest<C>, Add<C>> {
   ULPZERO_KERNEL static Values term(Pass<0> /*pass*/, const Values& x, const Values* /*stats*/) {
     return x;
   }
-  ULPZERO_KERNEL static Values settle(Pass<0> /*pass*/, const Values& max, const Values* /*stats*/) {
+  ULPZERO_KERNEL static Values settle(Pass<0> /*pass*/, const Values& max,
+                                      const Values* /*stats*/) {
     return select(math::abs(max) < Ieee<C>::infinity, max, Values(0));
   }
 
@@ -39,7 +40,8 @@ using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
 void ReduceKernels<this_side>::logsumexp(Call& call, const RowProblem& rows) {
-  with_floating(rows.dtype, [&](auto type) { run_rows(call, rows, LogSumExp<TypeIn<decltype(type)>>{}); });
+  with_floating(rows.dtype,
+                [&](auto type) { run_rows(call, rows, LogSumExp<TypeIn<decltype(type)>>{}); });
 }
 
 }  // namespace ulpzero::detail

@@ -30,7 +30,8 @@ struct PowerNorm : RowProgram<T, T, Add<double>> {
   static constexpr bool tuned = false;
   double ord;
 
-  ULPZERO_KERNEL Wide term(Pass<0> /*pass*/, const Lanes<Compute<T>>& x, const Wide* /*stats*/) const {
+  ULPZERO_KERNEL Wide term(Pass<0> /*pass*/, const Lanes<Compute<T>>& x,
+                           const Wide* /*stats*/) const {
     return math::exp(math::log(math::abs(convert<double>(x))) * ord);
   }
   ULPZERO_KERNEL auto result(const Wide* stats) const {
@@ -47,12 +48,16 @@ using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
 void ReduceKernels<this_side>::plain_norm(Call& call, const RowProblem& rows, int ord) {
-  with_floating(rows.dtype, [&](auto type) { run_rows(call, rows, PlainNorm<TypeIn<decltype(type)>>{{}, ord}); });
+  with_floating(rows.dtype, [&](auto type) {
+    run_rows(call, rows, PlainNorm<TypeIn<decltype(type)>>{{}, ord});
+  });
 }
 
 template <>
 void ReduceKernels<this_side>::power_norm(Call& call, const RowProblem& rows, double ord) {
-  with_floating(rows.dtype, [&](auto type) { run_rows(call, rows, PowerNorm<TypeIn<decltype(type)>>{{}, ord}); });
+  with_floating(rows.dtype, [&](auto type) {
+    run_rows(call, rows, PowerNorm<TypeIn<decltype(type)>>{{}, ord});
+  });
 }
 
 }  // namespace ulpzero::detail

@@ -91,9 +91,10 @@ Reduction& Reduction::paired_with(const ConstTensor& b, const Axes& axes) {
     const bool is_reduced = ((reduced >> axis) & 1U) != 0;
     ConstTensor& single = left.shape[axis] == 1 ? left : right;
     if (is_reduced || single.shape[axis] != 1) {
-      call_.fail(ErrorKind::value, "a has shape ", x_.shape, " and b has shape ", b.shape,
-                 is_reduced ? ", which differ on reduced axis " : ", which do not broadcast on axis ",
-                 axis);
+      call_.fail(
+          ErrorKind::value, "a has shape ", x_.shape, " and b has shape ", b.shape,
+          is_reduced ? ", which differ on reduced axis " : ", which do not broadcast on axis ",
+          axis);
     }
     single.shape[axis] = left.shape[axis] * right.shape[axis];
     single.strides[axis] = 0;
@@ -155,37 +156,44 @@ void variance(const char* op, Executor exec, const ConstTensor& x, const Tensor&
 
 void extreme(const char* op, Executor exec, const ConstTensor& x, const Tensor& out,
              const ReduceOptions& options, Extreme which) {
-  Reduction(op, exec, x).run(out, x.dtype, options, std::nullopt,
-                             [&](auto kernels, auto&... rows) { kernels.extreme(rows..., which); });
+  Reduction(op, exec, x).run(out, x.dtype, options, std::nullopt, [&](auto kernels, auto&... rows) {
+    kernels.extreme(rows..., which);
+  });
 }
 
 void arg_extreme(const char* op, Executor exec, const ConstTensor& x, const Tensor& out,
                  const ReduceOptions& options, Extreme which) {
-  Reduction(op, exec, x).run(out, DType::int64, options, std::nullopt,
-                             [&](auto kernels, auto&... rows) { kernels.arg_extreme(rows..., which); });
+  Reduction(op, exec, x)
+      .run(out, DType::int64, options, std::nullopt,
+           [&](auto kernels, auto&... rows) { kernels.arg_extreme(rows..., which); });
 }
 
 void any_or_all(const char* op, Executor exec, const ConstTensor& x, const Tensor& out,
                 const ReduceOptions& options, bool all) {
-  Reduction(op, exec, x).run(out, DType::boolean, options, all ? 1 : 0,
-                             [&](auto kernels, auto&... rows) { kernels.any_or_all(rows..., all); });
+  Reduction(op, exec, x)
+      .run(out, DType::boolean, options, all ? 1 : 0,
+           [&](auto kernels, auto&... rows) { kernels.any_or_all(rows..., all); });
 }
 
 }  // namespace
 
 void sum(Executor exec, const ConstTensor& x, const Tensor& out, const ReduceOptions& options) {
-  Reduction("sum", exec, x).run(out, sum_type(x.dtype), options, 0,
-                                [](auto kernels, auto&... rows) { kernels.sum(rows..., false); });
+  Reduction("sum", exec, x)
+      .run(out, sum_type(x.dtype), options, 0,
+           [](auto kernels, auto&... rows) { kernels.sum(rows..., false); });
 }
 
 void prod(Executor exec, const ConstTensor& x, const Tensor& out, const ReduceOptions& options) {
-  Reduction("prod", exec, x).run(out, sum_type(x.dtype), options, format_of(x.dtype).one,
-                                 [](auto kernels, auto&... rows) { kernels.prod(rows...); });
+  Reduction("prod", exec, x)
+      .run(out, sum_type(x.dtype), options, format_of(x.dtype).one,
+           [](auto kernels, auto&... rows) { kernels.prod(rows...); });
 }
 
 void mean(Executor exec, const ConstTensor& x, const Tensor& out, const ReduceOptions& options) {
-  Reduction("mean", exec, x).floating().run(out, x.dtype, options, format_of(x.dtype).nan,
-                                            [](auto kernels, auto&... rows) { kernels.sum(rows..., true); });
+  Reduction("mean", exec, x)
+      .floating()
+      .run(out, x.dtype, options, format_of(x.dtype).nan,
+           [](auto kernels, auto&... rows) { kernels.sum(rows..., true); });
 }
 
 void vecdot(Executor exec, const ConstTensor& a, const ConstTensor& b, const Tensor& out,
@@ -212,24 +220,28 @@ void vector_norm(Executor exec, const ConstTensor& x, const Tensor& out,
   if (magnitude > option_format.infinity) reduction.call().fail(ErrorKind::value, "ord is NaN");
   const bool negative = magnitude != 0 && magnitude != bits;
 
-  reduction.floating().run(
-      out, x.dtype, options, negative ? format_of(x.dtype).infinity : 0,
-      [&](auto kernels, auto&... rows) {
-        if (magnitude == option_format.infinity) {
-          return kernels.extreme(rows..., negative ? Extreme::min_magnitude : Extreme::max_magnitude);
-        }
-        if (magnitude == 0) return kernels.plain_norm(rows..., 0);
-        if (bits == std::bit_cast<std::uint64_t>(1.0)) return kernels.plain_norm(rows..., 1);
-        if (bits == std::bit_cast<std::uint64_t>(2.0)) return kernels.plain_norm(rows..., 2);
-        kernels.power_norm(rows..., options.ord);
-      });
+  reduction.floating().run(out, x.dtype, options, negative ? format_of(x.dtype).infinity : 0,
+                           [&](auto kernels, auto&... rows) {
+                             if (magnitude == option_format.infinity) {
+                               return kernels.extreme(rows..., negative ? Extreme::min_magnitude
+                                                                        : Extreme::max_magnitude);
+                             }
+                             if (magnitude == 0) return kernels.plain_norm(rows..., 0);
+                             if (bits == std::bit_cast<std::uint64_t>(1.0))
+                               return kernels.plain_norm(rows..., 1);
+                             if (bits == std::bit_cast<std::uint64_t>(2.0))
+                               return kernels.plain_norm(rows..., 2);
+                             kernels.power_norm(rows..., options.ord);
+                           });
 }
 
 void logsumexp(Executor exec, const ConstTensor& x, const Tensor& out,
                const ReduceOptions& options) {
   const Format format = format_of(x.dtype);
-  Reduction("logsumexp", exec, x).floating().run(out, x.dtype, options, format.sign | format.infinity,
-      [](auto kernels, auto&... rows) { kernels.logsumexp(rows...); });
+  Reduction("logsumexp", exec, x)
+      .floating()
+      .run(out, x.dtype, options, format.sign | format.infinity,
+           [](auto kernels, auto&... rows) { kernels.logsumexp(rows...); });
 }
 
 void min(Executor exec, const ConstTensor& x, const Tensor& out, const ReduceOptions& options) {
@@ -258,8 +270,9 @@ void all(Executor exec, const ConstTensor& x, const Tensor& out, const ReduceOpt
 
 void count_nonzero(Executor exec, const ConstTensor& x, const Tensor& out,
                    const ReduceOptions& options) {
-  Reduction("count_nonzero", exec, x).run(out, DType::int64, options, 0,
-      [](auto kernels, auto&... rows) { kernels.count_nonzero(rows...); });
+  Reduction("count_nonzero", exec, x)
+      .run(out, DType::int64, options, 0,
+           [](auto kernels, auto&... rows) { kernels.count_nonzero(rows...); });
 }
 
 }  // namespace ulpzero

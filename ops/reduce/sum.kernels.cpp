@@ -11,7 +11,8 @@ struct Sum : Accumulate<T, Add> {
   using Values = Lanes<Compute<T>>;
   Index divisor;  ///< 0 for a plain sum.
 
-  ULPZERO_KERNEL Values settle(Pass<0> /*pass*/, const Values& total, const Values* /*stats*/) const {
+  ULPZERO_KERNEL Values settle(Pass<0> /*pass*/, const Values& total,
+                               const Values* /*stats*/) const {
     if constexpr (!std::is_integral_v<T>) {
       if (divisor != 0) return total / static_cast<Compute<T>>(divisor);
     }

@@ -44,9 +44,11 @@ namespace ulpzero::detail {
 using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
-void ReduceKernels<this_side>::variance(Call& call, const RowProblem& rows, double correction, bool root) {
+void ReduceKernels<this_side>::variance(Call& call, const RowProblem& rows, double correction,
+                                        bool root) {
   with_floating(rows.dtype, [&](auto type) {
-    run_rows(call, rows, Variance<TypeIn<decltype(type)>>{{}, rows.reduced.iterations(), correction, root});
+    run_rows(call, rows,
+             Variance<TypeIn<decltype(type)>>{{}, rows.reduced.iterations(), correction, root});
   });
 }
 

@@ -1,5 +1,8 @@
 #include <ulpzero/ops/schedules/fill.hpp>
 
+#include <array>
+#include <bit>
+
 #include <ulpzero/ops/schedules/map.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
@@ -26,10 +29,10 @@ void fill_as(const Call& call, const Tensor& out, std::uint64_t word, Alarm unle
   if (!recount_in_blocks(loops, sizeof(T), {out.data})) {
     return run_map<1>(call, "fill", loops, Fill<T>{static_cast<T*>(out.data), value}, unless);
   }
-  Pack<T, sizeof(Block) / sizeof(T), sizeof(T)> repeated{};
-  for (T& element : repeated.element) element = value;
+  std::array<T, sizeof(Block) / sizeof(T)> repeated{};
+  repeated.fill(value);
   run_map<1>(call, "fill", loops,
-             Fill<Block>{static_cast<Block*>(out.data), bit_cast<Block>(repeated)}, unless);
+             Fill<Block>{static_cast<Block*>(out.data), std::bit_cast<Block>(repeated)}, unless);
 }
 
 }  // namespace

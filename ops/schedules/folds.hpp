@@ -97,13 +97,15 @@ ULPZERO_KERNEL bool past_span(int log_span) {
   return (shapes::any_span || distance == 1) && distance >= (1 << log_span);
 }
 
-/// Joins each of `values[0..count)` over the lanes of its row, and leaves the result in all of them.
+/// Joins each of `values[0..count)` over the lanes of its row, and leaves the result in all of
+/// them.
 template <class Fold, int distance = 1, class V>
 ULPZERO_KERNEL void fold_lanes(V* values, int count, int log_span) {
   if constexpr (distance < lane_count) {
     if (past_span<distance>(log_span)) return;
     ULPZERO_IN_REGISTERS
-    for (int i = 0; i < count; ++i) values[i] = Fold::join(values[i], shuffle_xor<distance>(values[i]));
+    for (int i = 0; i < count; ++i)
+      values[i] = Fold::join(values[i], shuffle_xor<distance>(values[i]));
     fold_lanes<Fold, 2 * distance>(values, count, log_span);
   }
 }
@@ -137,12 +139,13 @@ ULPZERO_KERNEL V fold_slots(const V (&values)[slots], int log_span) {
 }
 
 /// One step of the tree over equal blocks that arrive in order, kept like a binary counter:
-/// `level(i)` is the total of the latest 2^i blocks that still lack a partner. With the `last` block
-/// this returns the total of them all.
+/// `level(i)` is the total of the latest 2^i blocks that still lack a partner. With the `last`
+/// block this returns the total of them all.
 template <class Fold, class V, class Level>
 ULPZERO_KERNEL V count_in(V total, unsigned block, bool last, const Level& level) {
   ULPZERO_KEEP_LOOP
-  for (unsigned waiting = last ? block : block & ~(block + 1); waiting != 0; waiting &= waiting - 1) {
+  for (unsigned waiting = last ? block : block & ~(block + 1); waiting != 0;
+       waiting &= waiting - 1) {
     total = Fold::join(level(count_trailing_zeros(waiting)), total);
   }
   if (!last) level(count_trailing_zeros(~block)) = total;

@@ -63,7 +63,8 @@ void run_map(const Call& call, const char* phase, const Loops& loops, const Body
   if (iterations == 0) return;
   const int groups = call.usual_groups(kernel_groups<Kernel>(call));
   const Index tasks = divide_up(iterations, Index{groups} * lane_count * Kernel::per_lane);
-  launch(call, {phase, tasks, groups, 0, iterations}, Kernel{body, Walk<N>(loops), iterations, unless});
+  launch(call, {phase, tasks, groups, 0, iterations},
+         Kernel{body, Walk<N>(loops), iterations, unless});
 }
 
 /// A single loop, with no operands.
@@ -74,7 +75,9 @@ inline Loops count_to(Index iterations) {
 }
 
 /// Bytes that move in one access.
-using Block = Pack<std::uint32_t, 4, 16>;
+struct alignas(16) Block {
+  std::uint32_t words[4];
+};
 
 /// If the first `data.size()` operands can all move in Blocks, recounts their innermost loop and
 /// their strides in those and returns true. Other operands must stand still in that loop.

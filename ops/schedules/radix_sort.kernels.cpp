@@ -1,6 +1,7 @@
-// Each pass cuts the pairs into chunks, one for each task. The teams count their digits, a scan turns
-// the counts into where each chunk's share of each digit goes, and the teams move their pairs there,
-// a tile at a time. A tile is first put in order in scratch, so that what is written is contiguous.
+// Each pass cuts the pairs into chunks, one for each task. The teams count their digits, a scan
+// turns the counts into where each chunk's share of each digit goes, and the teams move their pairs
+// there, a tile at a time. A tile is first put in order in scratch, so that what is written is
+// contiguous.
 #include <ulpzero/ops/schedules/radix_sort.hpp>
 
 #include <algorithm>
@@ -55,8 +56,8 @@ struct SortPass {
 
   ULPZERO_FN static constexpr int tile_size(int groups) { return groups * lane_count * items; }
   static constexpr int staging_bytes(int groups) {
-    return static_cast<int>(sizeof(Header)) + tile_size(groups) * 2 * static_cast<int>(sizeof(Key)) +
-           groups * radix * 2;
+    return static_cast<int>(sizeof(Header)) +
+           tile_size(groups) * 2 * static_cast<int>(sizeof(Key)) + groups * radix * 2;
   }
 
   [[nodiscard]] ULPZERO_KERNEL int digit(Key key) const {
@@ -89,7 +90,9 @@ struct SortPass {
     for_tiles(team, chunk, [&](Index first, int size) {
       team.each([&](int group) {
         PerLane<Key> keys[items];
-        for_items(group, [&](int item, int lane, int i) { keys[item][lane] = i < size ? keys_in[first + i] : 0; });
+        for_items(group, [&](int item, int lane, int i) {
+          keys[item][lane] = i < size ? keys_in[first + i] : 0;
+        });
         for_items(group, [&](int item, int lane, int i) {
           if (i < size) count_in_scratch(&counters[digit(keys[item][lane])]);
         });
@@ -148,12 +151,14 @@ struct SortPass {
     });
   }
 
-  ULPZERO_KERNEL void move_tile(Team& team, const Staging& staging, PerGroup<Held>& held, int size) const {
+  ULPZERO_KERNEL void move_tile(Team& team, const Staging& staging, PerGroup<Held>& held,
+                                int size) const {
     Header& header = staging.header;
     team.each([&](int group) {
       Held& own = held[group];
       std::uint16_t* const counters = staging.counters + group * radix;
-      for (int d = 0; d < radix; d += lane_count) each_lane([&](int lane) { counters[d + lane] = 0; });
+      for (int d = 0; d < radix; d += lane_count)
+        each_lane([&](int lane) { counters[d + lane] = 0; });
       sync_lanes();
       ULPZERO_IN_REGISTERS
       for (int item = 0; item < items; ++item) {
@@ -188,7 +193,8 @@ struct SortPass {
       const Held& own = held[group];
       for_items(group, [&](int item, int lane, int /*i*/) {
         const int d = digit(own.keys[item][lane]);
-        const int place = header.starts[d] + staging.counters[group * radix + d] + own.ranks[item][lane];
+        const int place =
+            header.starts[d] + staging.counters[group * radix + d] + own.ranks[item][lane];
         staging.keys[place] = own.keys[item][lane];
         staging.values[place] = own.values[item][lane];
       });
@@ -209,8 +215,9 @@ struct SortPass {
 
 template <class Key>
 ULPZERO_FN void advance(SortPass<Key>& pass) {
-  pass = {pass.keys_out, pass.values_out, pass.keys_in, pass.values_in,         pass.counts, pass.totals,
-          pass.count,    pass.chunk_size, pass.chunks,  pass.shift + pass.bits, pass.bits};
+  pass = {pass.keys_out, pass.values_out, pass.keys_in,    pass.values_in, pass.counts,
+          pass.totals,   pass.count,      pass.chunk_size, pass.chunks,    pass.shift + pass.bits,
+          pass.bits};
 }
 
 template <class Key>
@@ -251,26 +258,38 @@ class Sorter {
       : call_(call),
         problem_(problem),
         passes_(problem.count > 1 ? static_cast<int>(divide_up(problem.key_bits, digit_bits)) : 0),
-        groups_(call.max_groups(std::min({kernel_groups<CountKernel<Key>>(call), kernel_groups<ScanKernel<Key>>(call),
-                                            kernel_groups<MoveKernel<Key>>(call), kernel_groups<AloneKernel<Key>>(call)}))) {
+        groups_(call.max_groups(std::min(
+            {kernel_groups<CountKernel<Key>>(call), kernel_groups<ScanKernel<Key>>(call),
+             kernel_groups<MoveKernel<Key>>(call), kernel_groups<AloneKernel<Key>>(call)}))) {
     while (groups_ > 1 && Pass::staging_bytes(groups_) > call.limits().team_scratch) groups_ /= 2;
     const Index tile = Pass::tile_size(groups_);
     const Index tiles = greater<Index>(divide_up(problem.count, tile), 1);
-    const Index teams = tiles <= call.tuning().sort_alone_tiles ? 1 : Index{call.limits().units} * call.tuning().sort_teams;
+    const Index teams = tiles <= call.tuning().sort_alone_tiles
+                            ? 1
+                            : Index{call.limits().units} * call.tuning().sort_teams;
     // A chunk's counts have 32 bits.
     chunk_size_ = lesser(divide_up(tiles, teams), (Index{1} << 31) / tile) * tile;
     chunks_ = static_cast<int>(divide_up(problem.count, chunk_size_));
   }
 
-  [[nodiscard]] Index scratch_bytes() const { return Index{chunks_ + 1} * radix * Index{sizeof(Key)}; }
+  [[nodiscard]] Index scratch_bytes() const {
+    return Index{chunks_ + 1} * radix * Index{sizeof(Key)};
+  }
 
   [[nodiscard]] int sort() const {
     if (passes_ == 0) return 0;
     auto* const totals = reinterpret_cast<Key*>(problem_.scratch);
     // Equal digits for all passes: fewer bits make longer runs to write.
-    Pass pass{static_cast<Key*>(problem_.keys[0]), static_cast<Key*>(problem_.values[0]),
-              static_cast<Key*>(problem_.keys[1]), static_cast<Key*>(problem_.values[1]),
-              totals + radix, totals, problem_.count, chunk_size_, chunks_, 0,
+    Pass pass{static_cast<Key*>(problem_.keys[0]),
+              static_cast<Key*>(problem_.values[0]),
+              static_cast<Key*>(problem_.keys[1]),
+              static_cast<Key*>(problem_.values[1]),
+              totals + radix,
+              totals,
+              problem_.count,
+              chunk_size_,
+              chunks_,
+              0,
               static_cast<int>(divide_up(problem_.key_bits, passes_))};
     const int staging = Pass::staging_bytes(groups_);
     const Index count = problem_.count;
@@ -280,7 +299,9 @@ class Sorter {
     }
     for (int i = 0; i < passes_; ++i, advance(pass)) {
       launch(call_, {"sort_count", chunks_, groups_, radix * 4, count}, CountKernel<Key>{pass});
-      launch(call_, {"sort_scan", radix, groups_, groups_ * int{sizeof(Key)}, Index{radix} * chunks_}, ScanKernel<Key>{pass});
+      launch(call_,
+             {"sort_scan", radix, groups_, groups_ * int{sizeof(Key)}, Index{radix} * chunks_},
+             ScanKernel<Key>{pass});
       launch(call_, {"sort_move", chunks_, groups_, staging, count}, MoveKernel<Key>{pass});
     }
     return passes_ % 2;

@@ -20,8 +20,7 @@ struct RowPlace {
 
 template <int N>
 struct RowGeometry {
-  Walk<N> outer;
-  Walk<N> along;
+  Walk<N> along;  ///< And the outer loops.
   Index lane_stride[N];
   Index set_stride[N];
   Index block_stride[N];
@@ -42,8 +41,7 @@ struct RowGeometry {
 
   RowGeometry() = default;
   [[gnu::noinline]] explicit RowGeometry(const RowCut& cut)
-      : outer(cut.outer),
-        along(cut.along),
+      : along(cut.along, cut.outer),
         lane_stride{},
         set_stride{},
         block_stride{},
@@ -85,7 +83,7 @@ struct RowGeometry {
         split = chunks.divide(split.quotient);
         place.chunk = split.remainder;
       }
-      const Spot<N> spot = outer.at(split.quotient);
+      const Spot<N> spot = along.outer_at(split.quotient);
       for (int i = 0; i < N; ++i) place.offset[i] = spot.offset[i];
     }
 

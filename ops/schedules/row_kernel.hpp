@@ -119,12 +119,12 @@ struct RowKernel {
           const TileCover covered = cover(state, set, tile.count);
           if constexpr (!holds && !Program::per_element) {
             if (tile.spot.run < tile.count) [[unlikely]] {
-              const RaggedRow<N> row{geometry.along, operand, tile.position};
+              const RaggedRow<N> row{geometry.along, operand, tile.position, tile.spot};
               return load_tile<Shape>(words, data, origin, row, row_stride, covered);
             }
           }
           load_tile<Shape>(words, data, origin + tile.spot.offset[operand],
-                                 geometry.along.step(operand), row_stride, covered);
+                           geometry.along.step(operand), row_stride, covered);
         });
   }
 
@@ -169,8 +169,8 @@ struct RowKernel {
     }
   }
 
-  /// Calls f(first, last, empty) for the slots [first, last) in turn. All three are constants in each
-  /// call. `empty` may be false of empty slots, and always is unless the work is `costly`.
+  /// Calls f(first, last, empty) for the slots [first, last) in turn. All three are constants in
+  /// each call. `empty` may be false of empty slots, and always is unless the work is `costly`.
   template <bool costly, class F>
   ULPZERO_KERNEL void for_steps(const Tile& tile, const F& f) const {
     constexpr int skip = costly ? Shape::skip : Shape::slots;
@@ -194,13 +194,11 @@ struct RowKernel {
     constexpr int pack = Shape::pack;
     const Lanes<int> start = lane_in_row() * pack;
     const Lanes<int> covered = covered_slots<Shape>(start, tile.count, geometry.log_span);
-    // A row in registers seldom fills them, and a longer one leaves only its last tile short.
-    const bool masked = in_registers || tile.count < values << geometry.log_span;
 
     Terms slots[Shape::slots];  // For an ordered fold.
     Terms total(Fold::identity);
     Lanes<int> found(0);  // The value that gave a positional fold its total.
-    constexpr bool costly = pass > 0 || Fold::positional || (in_registers && !Fold::ordered);
+    constexpr bool costly = pass > 0 || Fold::positional;
     for_steps<costly>(tile, [&](int first, int last, bool empty) {
       Terms terms[values];
       ULPZERO_UNROLL
@@ -208,13 +206,16 @@ struct RowKernel {
         slots[k] = Terms(Fold::identity);
         if (empty) continue;
         ULPZERO_UNROLL
-        for (int v = k * pack; v < (k + 1) * pack; ++v) terms[v] = program.term(Pass<pass>{}, items[v], stats);
+        for (int v = k * pack; v < (k + 1) * pack; ++v)
+          terms[v] = program.term(Pass<pass>{}, items[v], stats);
         slots[k] = tree<TermFold, pack>(terms + k * pack);
       }
       if (empty) return;
-      if (masked) {
+      // A row in registers seldom fills them, and a longer one leaves only its last slots short.
+      if (in_registers || tile.count < (last * pack) << geometry.log_span) {
         ULPZERO_UNROLL
-        for (int k = first; k < last; ++k) slots[k] = select(covered > k, slots[k], Terms(Fold::identity));
+        for (int k = first; k < last; ++k)
+          slots[k] = select(covered > k, slots[k], Terms(Fold::identity));
       }
       if constexpr (!Fold::ordered) {
         const Terms own = tree<TermFold, costly ? Shape::skip : Shape::slots>(slots + first);
@@ -222,7 +223,8 @@ struct RowKernel {
           // A term past the end of the row may equal the best, but comes after the real one.
           Lanes<int> at(last * pack - 1);
           ULPZERO_UNROLL
-          for (int v = last * pack - 2; v >= first * pack; --v) at = select(terms[v] == own, Lanes<int>(v), at);
+          for (int v = last * pack - 2; v >= first * pack; --v)
+            at = select(terms[v] == own, Lanes<int>(v), at);
           found = select(own > total, at, found);
         }
         total = first == 0 ? own : TermFold::join(total, own);
@@ -298,8 +300,9 @@ struct RowKernel {
         if constexpr (in_registers) {
           state.totals[set] = total;
         } else if constexpr (Fold::ordered) {
-          state.totals[set] = count_in_few<Fold, shapes::counter_levels>(total, static_cast<unsigned>(tile.number), tile.number + 1 == tiles,
-                                             [&](int level) -> auto& { return levels[level][set]; });
+          state.totals[set] = count_in_few<Fold, shapes::counter_levels>(
+              total, static_cast<unsigned>(tile.number), tile.number + 1 == tiles,
+              [&](int level) -> auto& { return levels[level][set]; });
         } else {
           state.totals[set] = Fold::join(state.totals[set], total);
         }
@@ -347,8 +350,9 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) {
       state.stats[set][pass] = gather_totals<typename Program::template Fold<pass>>(
-          cover(state, set, lane_count),
-          [&](int row, int /*i*/) { return step.stats[pass * step.rows + number_of(state, set, row)]; });
+          cover(state, set, lane_count), [&](int row, int /*i*/) {
+            return step.stats[pass * step.rows + number_of(state, set, row)];
+          });
     }
   }
 
@@ -358,17 +362,19 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) {
       if (!holds && step.partials_out != nullptr) {
-        scatter_totals(state.totals[set], rows_to_store(state, set), [&](int row, const Total& total) {
-          step.partials_out[number_of(state, set, row) * step.partial_row_stride +
-                            state.place.chunk * step.partial_chunk_stride] = total;
-        });
+        scatter_totals(state.totals[set], rows_to_store(state, set),
+                       [&](int row, const Total& total) {
+                         step.partials_out[number_of(state, set, row) * step.partial_row_stride +
+                                           state.place.chunk * step.partial_chunk_stride] = total;
+                       });
         continue;
       }
       state.stats[set][pass] = program.settle(tag, state.totals[set], state.stats[set]);
       if (from_partials && !step.finish) {
-        scatter_totals(state.stats[set][pass], rows_to_store(state, set), [&](int row, const Total& stat) {
-          step.stats[pass * step.rows + number_of(state, set, row)] = stat;
-        });
+        scatter_totals(state.stats[set][pass], rows_to_store(state, set),
+                       [&](int row, const Total& stat) {
+                         step.stats[pass * step.rows + number_of(state, set, row)] = stat;
+                       });
       }
     }
   }
@@ -381,8 +387,8 @@ struct RowKernel {
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         const Results result[] = {program.result(state.stats[set])};
-        store_tile<TileShape<1, 1>>(result, out, geometry.origin(state.place, set, row_output), 0, row_stride,
-                      {geometry.log_span, 1, rows_to_store(state, set)});
+        store_tile<TileShape<1, 1>>(result, out, geometry.origin(state.place, set, row_output), 0,
+                                    row_stride, {geometry.log_span, 1, rows_to_store(state, set)});
       }
     } else if constexpr (!from_partials) {
       for_tiles(state, [&](const Tile& tile) {
@@ -390,7 +396,7 @@ struct RowKernel {
         for (int set = 0; set < sets; ++set) {
           with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
             Results results[values];
-            for_steps<holds>(tile, [&](int first, int last, bool empty) {
+            for_steps<holds && !in_registers>(tile, [&](int first, int last, bool empty) {
               ULPZERO_UNROLL
               for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
                 results[v] = empty ? Results(0) : program.result(items[v], state.stats[set]);
@@ -398,7 +404,8 @@ struct RowKernel {
             });
             const Index origin = geometry.origin(state.place, set, row_output);
             store_tile<Shape>(results, out, origin + tile.spot.offset[row_output],
-                              geometry.along.step(row_output), row_stride, cover(state, set, tile.count));
+                              geometry.along.step(row_output), row_stride,
+                              cover(state, set, tile.count));
           });
         }
       });
@@ -409,7 +416,8 @@ struct RowKernel {
   ULPZERO_KERNEL void prefetch_next_block(const State& state, int set, const Tile& tile) const {
     if (geometry.log_span == 0) return;
     for (int operand = row_input; operand < N; ++operand) {
-      const Index next = geometry.origin(state.place, set, operand) + geometry.block_stride[operand];
+      const Index next =
+          geometry.origin(state.place, set, operand) + geometry.block_stride[operand];
       prefetch(inputs.data[operand - row_input], next + tile.spot.offset[operand], tile.count);
     }
   }

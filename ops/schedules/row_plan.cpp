@@ -117,12 +117,6 @@ class Cutter {
   /// Keeps whole rows in the groups, if they fit.
   bool hold(RowCut& cut, const ShapeFacts& shape, Index tiles) const {
     if (shape.in_registers) {
-      // In elements of up to 8 bytes.
-      const Index farthest = Index{1} << (28 - cut.log_span);
-      const Loop inner = along_.innermost();
-      for (const Index step : inner.stride) {
-        if (std::abs(step) >= farthest) return false;
-      }
       if (shape.sets > 1) return tiles == 1;
       if (tiles > sharers(cut, call_.max_groups(shape.kernel_groups))) return false;
       cut.members = static_cast<int>(tiles);
@@ -141,14 +135,17 @@ class Cutter {
     const Index max_tiles = program_.max_tiles;
     const Index items = cut.items();
     const Index usual = sharers(cut, call_.usual_groups(shape.kernel_groups));
-    // A large team ends its rows sooner, so that later passes find them still in cache.
-    const bool large = program_.passes > 1 || items * usual < call_.busy_groups();
-    const Index most = large ? sharers(cut, call_.max_groups(shape.kernel_groups)) : usual;
-    const bool enough_rows = items * most >= call_.busy_groups();
+    // A large team ends its rows sooner, so that later passes find them still in cache. For a
+    // single pass, teams are only as large as it takes to fill the device.
+    Index most = sharers(cut, call_.max_groups(shape.kernel_groups));
+    if (program_.passes == 1)
+      most = std::clamp(power_of_two_down(call_.busy_groups() / items), usual, most);
+    const bool enough_rows = 2 * items * most > call_.busy_groups();
 
     Index each = lesser(power_of_two_down(items * tiles / wanted_), max_tiles);
     Index members = usual;
-    if (tiles <= most * lesser<Index>(enough_rows ? tuning.whole_tiles : tuning.serial_tiles, max_tiles)) {
+    if (tiles <=
+        most * lesser<Index>(enough_rows ? tuning.whole_tiles : tuning.serial_tiles, max_tiles)) {
       members = program_.passes > 1 ? most : lesser(most, power_of_two_up(shift_up(tiles, each)));
       each = power_of_two_up(shift_up(tiles, members));
     }
@@ -160,7 +157,9 @@ class Cutter {
       cut.members = static_cast<int>(lesser(members, pieces));
       if (pieces <= members) return;
       cut.chunks = shift_up(pieces, members);
-      if (each == max_tiles || rows_ * (cut.chunks + program_.passes) <= budget / program_.total_bytes) break;
+      if (each == max_tiles ||
+          rows_ * (cut.chunks + program_.passes) <= budget / program_.total_bytes)
+        break;
       cut.chunks = 1;
     }
     // Whichever of the two is written by neighbouring lanes or read along a row is contiguous.
@@ -184,8 +183,8 @@ class Cutter {
 bool packs_fit(const RowProblem& problem, const Loops& kept, const Loops& along,
                const ProgramFacts& program, int pack) {
   const auto fits = [&](int operand, const void* data) {
-    return is_aligned(data, Index{pack} * program.element_bytes) && along.contiguous(operand, pack) &&
-           kept.aligned(operand, pack);
+    return is_aligned(data, Index{pack} * program.element_bytes) &&
+           along.contiguous(operand, pack) && kept.aligned(operand, pack);
   };
   return (along.innermost().extent & (pack - 1)) == 0 && fits(row_input, problem.in[0]) &&
          (program.inputs == 1 || fits(row_input + 1, problem.in[1])) &&
@@ -202,7 +201,8 @@ std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& progr
     if (usable && input_reach(along[i]) < input_reach(along[closest])) closest = i;
   }
   const Loop rows = kept.innermost();
-  const bool rows_closer = input_reach(rows) != 0 && input_reach(rows) < input_reach(along[closest]);
+  const bool rows_closer =
+      input_reach(rows) != 0 && input_reach(rows) < input_reach(along[closest]);
 
   SkewedCut cut{.lanes = along[closest]};
   for (int i = 0; i < along.size(); ++i) {

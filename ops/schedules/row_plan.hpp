@@ -42,9 +42,9 @@ struct ProgramFacts {
 struct RowCut {
   int shape = 0;
   int log_span = 0;
-  Loops outer;   ///< The kept loops that neither lanes nor sets run over.
-  Loop lanes;    ///< The loop that the rows of a set come from.
-  Loop sets;     ///< From set to set.
+  Loops outer;       ///< The kept loops that neither lanes nor sets run over.
+  Loop lanes;        ///< The loop that the rows of a set come from.
+  Loop sets;         ///< From set to set.
   int set_rows = 0;  ///< How far a set moves along `lanes`; 0 if `sets` is another loop.
   Loops along;
   int block_sets = 1;

@@ -2,10 +2,10 @@
 // sum of a LayoutLeft View.
 //
 // Lanes lie along the contiguous axis, so that each reads its own stretch of the row, `length`
-// positions after its neighbour's. Unless that is a multiple of the block, the tree's aligned blocks
-// start at a different phase in each lane. So each lane pairs a value with its left or its right
-// neighbour, as the phase says, and carries one value from tile to tile at each level. That costs
-// one select for each join, and nothing is transposed.
+// positions after its neighbour's. Unless that is a multiple of the block, the tree's aligned
+// blocks start at a different phase in each lane. So each lane pairs a value with its left or its
+// right neighbour, as the phase says, and carries one value from tile to tile at each level. That
+// costs one select for each join, and nothing is transposed.
 #pragma once
 
 #include <ulpzero/ops/schedules/row_kernel.hpp>
@@ -83,7 +83,8 @@ struct SkewedKernel {
     const Divider::Result by_head = heads.divide(by_chunk.quotient);
     const Spot<N> row = kept.at(by_head.quotient);
     const Index first_lane = by_block.remainder * block_sets * lane_count;
-    const int lanes = static_cast<int>(lesser<Index>(lane_extent - first_lane, block_sets * lane_count));
+    const int lanes =
+        static_cast<int>(lesser<Index>(lane_extent - first_lane, block_sets * lane_count));
     const int sets = Shape::sets == 1 ? 1 : (lanes + lane_count - 1) / lane_count;
 
     // Each lane makes the blocks that start in its `own` positions, and reads on to their end.
@@ -106,34 +107,46 @@ struct SkewedKernel {
     }
 
     Spot<N> spot{};
+    int lap = 0;
     ULPZERO_KEEP_LOOP
     for (int done = 0; done < chunk + overrun; done += slots) {
       // Groups share nothing, but read side by side, and memory is fastest if they do so together.
       team.barrier();
       if (done >= reach) continue;
-      const bool wraps = begin + done + slots > length;  // Into the next lane's stretch.
-      if (!wraps) along.advance(spot, slots, start + done);
+      // Past its own stretch a lane reads on in its neighbour's. The lanes are then still evenly
+      // spaced, unless the tile has part of both, or the last lane's neighbour is under another
+      // head.
+      if (begin + done >= (lap + 1) * length) ++lap;
+      const bool straddles = begin + done + slots > (lap + 1) * length;
+      const bool wraps = straddles || lap > 0;
+      const bool uneven = straddles || (lap > 0 && heads.divisor() > 1);
+      const int inside = static_cast<int>(lesser<Index>(lane_extent - first_lane - lap, lanes));
+      along.advance(spot, slots, start + done);
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         const Index set_start = start + set * lane_count * length;
-        const TileCover cover{0, slots, lanes - set * lane_count};
+        const int rows = lanes - set * lane_count;
         const auto position = [&](int lane) { return set_start + lane * length + done; };
 
         typename Program::Item items_read[slots];
-        inputs.template read<pass>(items_read, program, stats, [&](auto& words, const auto* data, int operand) {
-          const Index stride = lane_stride[operand];
-          const Index origin = row.offset[operand] + set * lane_count * stride;
-          if (wraps || spot.run < slots) [[unlikely]] {
-            if (!wraps) {
-              return load_tile<Shape>(words, data, origin, RaggedRow<N>{along, operand, start + done}, stride, cover);
-            }
-            return gather_tile<Shape>(words, data, [&](int lane, int k) {
-              if (lane >= cover.rows || position(lane) + k >= row_length) return nowhere;
-              return row.offset[operand] + along.at(position(lane) + k).offset[operand];
+        inputs.template read<pass>(
+            items_read, program, stats, [&](auto& words, const auto* data, int operand) {
+              const Index stride = lane_stride[operand];
+              const Index origin = row.offset[operand] + set * lane_count * stride;
+              const TileCover even{0, slots, inside - set * lane_count};
+              if (uneven) [[unlikely]] {
+                gather_tile<Shape>(words, data, [&](int lane, int k) {
+                  if (lane >= rows || position(lane) + k >= row_length) return nowhere;
+                  return row.offset[operand] + along.at(position(lane) + k).offset[operand];
+                });
+              } else if (spot.run < slots) [[unlikely]] {
+                load_tile<Shape>(words, data, origin,
+                                 RaggedRow<N>{along, operand, start + done, spot}, stride, even);
+              } else {
+                load_tile<Shape>(words, data, origin + spot.offset[operand], along.step(operand),
+                                 stride, even);
+              }
             });
-          }
-          load_tile<Shape>(words, data, origin + spot.offset[operand], along.step(operand), stride, cover);
-        });
 
         Lanes<Total> totals[slots];
         const Lanes<Index> positions = convert<Index>(lane_numbers()) * length + position(0);
@@ -154,11 +167,8 @@ struct SkewedKernel {
         each_lane([&](int lane) {
           const int into_block = lane_of(phase, lane);
           const int block_start = done - into_block;
-          if (into_block >= block - slots && block_start >= 0 && block_start < own && lane < cover.rows) {
+          if (into_block >= block - slots && block_start >= 0 && block_start < own && lane < rows) {
             partials[position(lane) / block] = lane_of(total, lane);
-#ifdef LAB_LAST
-asm volatile("prefetch.global.L2::evict_last [%0];" :: "l"(partials + position(lane) / block));
-#endif
           }
         });
       }

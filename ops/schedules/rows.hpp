@@ -66,7 +66,13 @@ class RowRunner {
   template <class Kernel>
   static ShapeFacts facts_of(const Call& call) {
     using Shape = typename Kernel::bounds;
-    return {Shape::sets, Shape::slots, Shape::pack, Shape::held, Shape::in_registers, Shape::shortest, kernel_groups<Kernel>(call)};
+    return {Shape::sets,
+            Shape::slots,
+            Shape::pack,
+            Shape::held,
+            Shape::in_registers,
+            Shape::shortest,
+            kernel_groups<Kernel>(call)};
   }
 
   static RowPlan make_plan(const Call& call, const RowProblem& problem) {
@@ -94,18 +100,21 @@ class RowRunner {
                         static_cast<decltype(Kernel::out)>(problem_.out), step};
     const auto& geometry = kernel.geometry;
     const Index elements = plan_.kept.iterations() * geometry.length;
-    launch(call_, {phase, geometry.tasks(), geometry.groups(), kernel.scratch_bytes(), elements}, kernel);
+    launch(call_, {phase, geometry.tasks(), geometry.groups(), kernel.scratch_bytes(), elements},
+           kernel);
   }
 
   void launch_first(const char* phase, const Step& step) const {
     if constexpr (may_skew) {
       if (plan_.skewed) {
-        return launch_skewed<Program, SkewedShape>(call_, problem_, plan_, *plan_.skewed, program_, step);
+        return launch_skewed<Program, SkewedShape>(call_, problem_, plan_, *plan_.skewed, program_,
+                                                   step);
       }
     }
     int shape = 0;
-    ((shape++ == plan_.first.shape ? launch_cut<RowKernel<Program, Shapes>>(phase, plan_.first, step)
-                                   : void()),
+    ((shape++ == plan_.first.shape
+          ? launch_cut<RowKernel<Program, Shapes>>(phase, plan_.first, step)
+          : void()),
      ...);
   }
 
@@ -120,7 +129,8 @@ class RowRunner {
 template <class Program>
 void run_rows(Call& call, const RowProblem& problem, const Program& program) {
   using Table = ShapesFor<Program>;
-  using PerRow = std::conditional_t<(Program::passes > 1), typename Table::ManyPasses, typename Table::OnePass>;
+  using PerRow = std::conditional_t<(Program::passes > 1), typename Table::ManyPasses,
+                                    typename Table::OnePass>;
   using Tuned = std::conditional_t<Program::per_element, typename Table::PerElement, PerRow>;
   using List = std::conditional_t<Program::tuned, Tuned, ShapeList<typename Table::General>>;
   RowRunner(call, problem, program, List{}).run();

@@ -44,7 +44,8 @@ struct ChunkLevels {
   /// Wide rows get long chunks, to keep the totals to about 64 bytes for each entry. They have
   /// parallelism enough in their columns.
   ChunkLevels(const Call& call, Index entry_count, Index row_bytes)
-      : log_chunk(lesser(log2_up(greater<Index>(call.tuning().segment_chunk, row_bytes / 64)), max_log_chunk)),
+      : log_chunk(lesser(log2_up(greater<Index>(call.tuning().segment_chunk, row_bytes / 64)),
+                         max_log_chunk)),
         entries(entry_count) {
     while (windows(top) > Index{1} << (log_chunk + log_slack)) ++top;
   }
@@ -67,8 +68,7 @@ struct SegmentSumKernel {
   static constexpr int pack = Shape::pack;
   static constexpr int packs = Shape::packs;
   static constexpr int batch = Shape::batch;
-  template <class E>
-  using PackOf = Pack<E, pack, (shapes::aligned_packs ? pack : 1) * sizeof(E)>;
+  using Values = PackOf<C, pack>;
 
   SegmentSumProblem problem;
   ChunkLevels levels;
@@ -76,7 +76,7 @@ struct SegmentSumKernel {
   Index width;      ///< In packs.
   Divider strands;  ///< Lanes that share a row.
   Index items;
-  PackOf<C>* totals;
+  Unsigned<sizeof(C)>* totals;
   int level;  ///< Whose totals to make; above the top for the sums themselves.
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
@@ -91,20 +91,19 @@ struct SegmentSumKernel {
  private:
   /// One lane's columns of a row.
   struct Strand {
-    PackOf<C> part[packs];
+    Values part[packs];
 
     ULPZERO_KERNEL static Strand all(C value) {
       Strand result;
-      for (PackOf<C>& each : result.part) {
-        for (C& element : each.element) element = value;
-      }
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) result.part[j] = Values(value);
       return result;
     }
-    ULPZERO_KERNEL Strand operator+(Strand other) const {
-      for (int j = 0; j < packs; ++j) {
-        for (int i = 0; i < pack; ++i) other.part[j].element[i] += part[j].element[i];
-      }
-      return other;
+    ULPZERO_KERNEL Strand operator+(const Strand& other) const {
+      Strand result;
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) result.part[j] = part[j] + other.part[j];
+      return result;
     }
   };
 
@@ -121,10 +120,11 @@ struct SegmentSumKernel {
   using Waiting = Strand[tail + 1];
 
   /// The tree over `count` rows, and then the tail if `has_tail`. Pack j of row i is
-  /// load(find(i), j). A whole batch is found before any of it is loaded, so that the loads overlap.
+  /// load(find(i), j). A whole batch is found before any of it is loaded, so that the loads
+  /// overlap.
   template <class Find, class Load>
-  ULPZERO_KERNEL static Strand sum_rows(int count, bool has_tail, Waiting& waiting, const Find& find,
-                                        const Load& load) {
+  ULPZERO_KERNEL static Strand sum_rows(int count, bool has_tail, Waiting& waiting,
+                                        const Find& find, const Load& load) {
     const int terms = count + (has_tail ? 1 : 0);
     for (int first = 0;; first += batch) {
       decltype(find(0)) found[batch];
@@ -140,8 +140,9 @@ struct SegmentSumKernel {
         for (int j = 0; j < packs; ++j) rows[i].part[j] = load(found[i], j);
       }
       const bool last = first + batch >= terms;
-      const Strand sum = count_in<Add<C>>(tree<Add<C>, batch>(rows), static_cast<unsigned>(first / batch), last,
-                                          [&](int i) -> Strand& { return waiting[i]; });
+      const Strand sum =
+          count_in<Add<C>>(tree<Add<C>, batch>(rows), static_cast<unsigned>(first / batch), last,
+                           [&](int i) -> Strand& { return waiting[i]; });
       if (last) return sum;
     }
   }
@@ -154,10 +155,12 @@ struct SegmentSumKernel {
   /// The offsets of a lane's packs in a row of the input (0) or the output (1).
   ULPZERO_KERNEL void find_columns(Index (&offsets)[packs], Index strand, int operand) const {
     if (columns.in_line()) {
-      for (int j = 0; j < packs; ++j) offsets[j] = column_to_read(strand, j) * columns.step(operand);
+      for (int j = 0; j < packs; ++j)
+        offsets[j] = column_to_read(strand, j) * columns.step(operand);
     } else {
       ULPZERO_UNROLL
-      for (int j = 0; j < packs; ++j) offsets[j] = columns.at(column_to_read(strand, j)).offset[operand];
+      for (int j = 0; j < packs; ++j)
+        offsets[j] = columns.at(column_to_read(strand, j)).offset[operand];
     }
   }
 
@@ -166,17 +169,14 @@ struct SegmentSumKernel {
     find_columns(offsets, strand, 0);
     const auto find = [&](int i) {
       if constexpr (Shape::look_ahead > 0) {
-        const Bits* const ahead = input_row(lesser(first + i + Shape::look_ahead, levels.entries - 1));
+        const Bits* const ahead =
+            input_row(lesser(first + i + Shape::look_ahead, levels.entries - 1));
         prefetch(ahead, offsets[0], packs * pack);
       }
       return input_row(first + i);
     };
-    return sum_rows(count, false, waiting, find, [&](const Bits* row, int j) {
-      const auto stored = *reinterpret_cast<const PackOf<Bits>*>(row + offsets[j]);
-      PackOf<C> values;
-      for (int e = 0; e < pack; ++e) values.element[e] = decode<T>(Word<T>{stored.element[e]});
-      return values;
-    });
+    return sum_rows(count, false, waiting, find,
+                    [&](const Bits* row, int j) { return load_pack<T, pack>(row + offsets[j]); });
   }
 
   /// The tree over a range that starts a segment or a chunk, from the totals below `level`.
@@ -190,17 +190,21 @@ struct SegmentSumKernel {
     Waiting waiting;
     const int entries = left_at(0);
     bool has_tail = entries > 0;
-    Strand sum = has_tail ? sum_entries(range.end - entries, entries, strand, waiting) : Strand::all(0);
+    Strand sum =
+        has_tail ? sum_entries(range.end - entries, entries, strand, waiting) : Strand::all(0);
 
     for (int at = 1; at < level && (length >> (at * levels.log_chunk)) > 0; ++at) {
       const int count = left_at(at);
       if (count == 0) continue;
       const int shift = at * levels.log_chunk;
-      const Index first = levels.rows_below(at) + (range.begin >> shift) + (length >> shift) - count;
+      const Index first =
+          levels.rows_below(at) + (range.begin >> shift) + (length >> shift) - count;
       waiting[tail] = sum;
       sum = sum_rows(
-          count, has_tail, waiting, [&](int i) { return totals + (first + i) * width; },
-          [&](const PackOf<C>* row, int j) { return row[column_to_read(strand, j)]; });
+          count, has_tail, waiting, [&](int i) { return totals + (first + i) * width * pack; },
+          [&](const auto* row, int j) {
+            return load_pack<C, pack>(row + column_to_read(strand, j) * pack);
+          });
       has_tail = true;
     }
     return sum;
@@ -226,10 +230,11 @@ struct SegmentSumKernel {
 
     const Strand sum = sum_range(range, strand);
     if (!final) {
-      PackOf<C>* const row = totals + (levels.rows_below(level) + number) * width;
+      auto* const row = totals + (levels.rows_below(level) + number) * width * pack;
       ULPZERO_UNROLL
       for (int j = 0; j < packs; ++j) {
-        if (column(strand, j) < width) row[column(strand, j)] = sum.part[j];
+        if (column(strand, j) < width)
+          store_pack<C, pack>(row + column(strand, j) * pack, sum.part[j]);
       }
     } else if (!stopped) {
       store(sum, segments.key(number), strand);
@@ -237,14 +242,13 @@ struct SegmentSumKernel {
   }
 
   ULPZERO_KERNEL void store(const Strand& sum, Index key, Index strand) const {
-    Bits* const row = static_cast<Bits*>(problem.out) + (problem.out_origin + key * problem.out_stride);
+    Bits* const row =
+        static_cast<Bits*>(problem.out) + (problem.out_origin + key * problem.out_stride);
     Index offsets[packs];
     find_columns(offsets, strand, 1);
     ULPZERO_UNROLL
     for (int j = 0; j < packs; ++j) {
-      PackOf<Bits> stored;
-      for (int e = 0; e < pack; ++e) stored.element[e] = static_cast<Bits>(encode<T>(sum.part[j].element[e]));
-      if (column(strand, j) < width) *reinterpret_cast<PackOf<Bits>*>(row + offsets[j]) = stored;
+      if (column(strand, j) < width) store_pack<T, pack>(row + offsets[j], sum.part[j]);
     }
   }
 };
@@ -259,7 +263,9 @@ class SegmentSum {
         row_bytes_(columns.iterations() * Index{sizeof(Compute<T>)}),
         levels_(call, entries, row_bytes_) {}
 
-  [[nodiscard]] Index scratch_bytes() const { return levels_.rows_below(levels_.top + 1) * row_bytes_; }
+  [[nodiscard]] Index scratch_bytes() const {
+    return levels_.rows_below(levels_.top + 1) * row_bytes_;
+  }
 
   /// Takes as many columns as it can in packs, and the rest one by one.
   void run(SegmentSumProblem problem, std::byte* scratch) const {
@@ -268,7 +274,8 @@ class SegmentSum {
     Loops outer = columns_;
     Loop inner = outer.pop();
     const Index packs = packs_fit(problem, pack) ? inner.extent / pack : 0;
-    run_columns<typename Table::Chunks, typename Table::Sums>(problem, outer, {packs, {pack, pack}}, scratch);
+    run_columns<typename Table::Chunks, typename Table::Sums>(problem, outer, {packs, {pack, pack}},
+                                                              scratch);
 
     inner.extent -= packs * pack;
     problem.in_origin += packs * pack;
@@ -279,30 +286,41 @@ class SegmentSum {
  private:
   [[nodiscard]] bool packs_fit(const SegmentSumProblem& problem, Index pack) const {
     const Index alignment = shapes::aligned_packs ? pack : 1;
-    for (const Index offset : {problem.in_origin, problem.in_stride, problem.out_origin, problem.out_stride}) {
+    for (const Index offset :
+         {problem.in_origin, problem.in_stride, problem.out_origin, problem.out_stride}) {
       if (offset % alignment != 0) return false;
     }
     return columns_.contiguous(0, alignment) && columns_.contiguous(1, alignment) &&
-           is_aligned(problem.in, alignment * Index{sizeof(T)}) && is_aligned(problem.out, alignment * Index{sizeof(T)});
+           is_aligned(problem.in, alignment * Index{sizeof(T)}) &&
+           is_aligned(problem.out, alignment * Index{sizeof(T)});
   }
 
   template <class Chunks, class Sums>
-  void run_columns(const SegmentSumProblem& problem, Loops columns, const Loop& inner, std::byte* scratch) const {
+  void run_columns(const SegmentSumProblem& problem, Loops columns, const Loop& inner,
+                   std::byte* scratch) const {
     if (inner.extent == 0) return;
     columns.push(inner);
-    for (int level = 1; level <= levels_.top; ++level) run_level<Chunks>(problem, columns, level, scratch);
+    for (int level = 1; level <= levels_.top; ++level)
+      run_level<Chunks>(problem, columns, level, scratch);
     run_level<Sums>(problem, columns, levels_.top + 1, scratch);
   }
 
   template <class Shape>
-  void run_level(const SegmentSumProblem& problem, const Loops& columns, int level, std::byte* scratch) const {
+  void run_level(const SegmentSumProblem& problem, const Loops& columns, int level,
+                 std::byte* scratch) const {
     using Kernel = SegmentSumKernel<T, Shape>;
     const bool final = level > levels_.top;
     const Index rows = final ? problem.segments.count : levels_.windows(level);
     const Index width = columns.iterations();
     const Index strands = divide_up(width, Shape::packs);
-    const Kernel kernel{problem, levels_, Walk<2>(columns), width, Divider(strands), rows * strands,
-                        reinterpret_cast<decltype(Kernel::totals)>(scratch), level};
+    const Kernel kernel{problem,
+                        levels_,
+                        Walk<2>(columns),
+                        width,
+                        Divider(strands),
+                        rows * strands,
+                        reinterpret_cast<decltype(Kernel::totals)>(scratch),
+                        level};
     const int groups = call_.usual_groups(kernel_groups<Kernel>(call_));
     const Index tasks = divide_up(kernel.items, Index{groups} * lane_count);
     const Index elements = (rows + levels_.windows(final ? 0 : level - 1)) * width * Shape::pack;

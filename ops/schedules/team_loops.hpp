@@ -17,8 +17,8 @@ ULPZERO_KERNEL void share_out(Team& team, int count, const F& f) {
   });
 }
 
-/// Calls put(i, get(0) + ... + get(i - 1), get(i)) for each i below `count`, over integers, and ends
-/// with a barrier. `shared` is scratch for one value of each group.
+/// Calls put(i, get(0) + ... + get(i - 1), get(i)) for each i below `count`, over integers, and
+/// ends with a barrier. `shared` is scratch for one value of each group.
 template <class T, class Get, class Put>
 ULPZERO_KERNEL void scan_in_team(Team& team, T* shared, int count, const Get& get, const Put& put) {
   const int threads = team.groups() * lane_count;
