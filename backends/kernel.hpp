@@ -90,14 +90,6 @@ ULPZERO_KERNEL void set_lane(Pair<A, B>& x, int lane, const Scalars& value) {
   set_lane(x.second, lane, value.second);
 }
 
-/// The lanes whose values are f(0), f(1), ...
-template <class T, class F>
-ULPZERO_KERNEL Lanes<T> generate(const F& f) {
-  Lanes<T> result{};
-  each_lane([&](int lane) { set_lane(result, lane, f(lane)); });
-  return result;
-}
-
 /// Reports a bad position. Kernels queued later see it through `is_raised`.
 ULPZERO_KERNEL void raise(const Alarm& alarm, Index position) {
   atomic_min(alarm.first, static_cast<std::uint64_t>(position));

@@ -9,13 +9,14 @@ namespace ulpzero::detail {
 struct Tuning {
   int team_threads;      ///< The usual team.
   int threads_per_unit;  ///< That many in flight keep a multiprocessor or a core busy.
-  int waves;           ///< Work is cut into that many device-fulls, so that its end is ragged less.
+  int waves;  ///< Work is cut into that many device-fulls, so that little idles at its end.
   int teams_per_unit;  ///< At most, if more would each have little to do. They loop instead.
   Index thread_grain;  ///< The fewest elements that are worth waking CPU threads for.
 
-  int short_row;     ///< Rows up to this long are spread over lanes without a loop.
-  int serial_tiles;  ///< A group goes through this many tiles in turn to save a launch.
-  int whole_tiles;   ///< Or this many, if there are rows enough to fill the device.
+  int across_threads;  ///< The team for reading across rows, whose groups end far apart in time.
+  int short_row;       ///< Rows up to this long are spread over lanes without a loop.
+  int serial_tiles;    ///< A group goes through this many tiles in turn to save a launch.
+  int whole_tiles;     ///< Or this many, if there are rows enough to fill the device.
 
   int segment_chunk;     ///< The fewest rows of a segment that are summed ahead; a power of two.
   int sort_teams;        ///< For each unit, at most. See gpu_tuning.
@@ -27,6 +28,7 @@ inline constexpr Tuning cpu_tuning{.team_threads = 1,
                                    .waves = 8,
                                    .teams_per_unit = 8,
                                    .thread_grain = 1 << 15,
+                                   .across_threads = 1,
                                    .short_row = 8,
                                    .serial_tiles = 256,
                                    .whole_tiles = 4096,
@@ -39,8 +41,9 @@ inline constexpr Tuning cpu_tuning{.team_threads = 1,
 inline constexpr Tuning gpu_tuning{.team_threads = 256,
                                    .threads_per_unit = 1024,
                                    .waves = 4,
-                                   .teams_per_unit = 96,
+                                   .teams_per_unit = 128,
                                    .thread_grain = 0,
+                                   .across_threads = 128,
                                    .short_row = 32,
                                    .serial_tiles = 4,
                                    .whole_tiles = 32,

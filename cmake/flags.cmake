@@ -98,3 +98,7 @@ endif()
 
 # Vector types cross only inline functions, so the ABI of passing them does not matter.
 set(warning_flags -Wall -Wextra -Wpedantic -Wno-psabi -Wno-overlength-strings)
+# GCC 12 sees overlapping copies in `"text" + std::string()`.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  list(APPEND warning_flags -Wno-restrict)
+endif()

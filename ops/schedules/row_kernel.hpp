@@ -4,6 +4,7 @@
 
 #include <ulpzero/ops/schedules/row_geometry.hpp>
 #include <ulpzero/ops/schedules/row_program.hpp>
+#include <ulpzero/ops/schedules/tile_fold.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -151,116 +152,6 @@ struct RowKernel {
     }
   }
 
-  /// Each lane's place in the run of lanes that share its row.
-  [[nodiscard]] ULPZERO_KERNEL Lanes<int> lane_in_row() const {
-    return lane_numbers() & ((1 << geometry.log_span) - 1);
-  }
-
-  /// Whether `fold_tile` leaves the lanes of a row to be joined once, after all its tiles.
-  template <class Fold>
-  static constexpr bool joins_lanes_last = !Fold::ordered || (in_registers && Shape::slots == 1);
-
-  template <class Fold>
-  ULPZERO_KERNEL Lanes<Total> join_slots(const Lanes<Total> (&totals)[Shape::slots]) const {
-    if constexpr (joins_lanes_last<Fold>) {
-      return tree<Fold, Shape::slots>(totals);
-    } else {
-      return fold_slots<Fold>(totals, geometry.log_span);
-    }
-  }
-
-  /// Calls f(first, last, empty) for the slots [first, last) in turn. All three are constants in
-  /// each call. `empty` may be false of empty slots, and always is unless the work is `costly`.
-  template <bool costly, class F>
-  ULPZERO_KERNEL void for_steps(const Tile& tile, const F& f) const {
-    constexpr int skip = costly ? Shape::skip : Shape::slots;
-    const int used = covered_slots<Shape>(0, tile.count, geometry.log_span);
-    ULPZERO_UNROLL
-    for (int first = 0; first < Shape::slots; first += skip) {
-      if (first == 0 || first < used) {
-        f(first, first + skip, false);
-      } else {
-        f(first, first + skip, true);
-      }
-    }
-  }
-
-  template <int pass>
-  ULPZERO_KERNEL Lanes<Total> fold_tile(Item (&items)[values], const typename Program::Stats& stats,
-                                        const Tile& tile) const {
-    using Fold = typename Program::template Fold<pass>;
-    using TermFold = std::conditional_t<Fold::positional, Largest<typename Fold::Term>, Fold>;
-    using Terms = Lanes<typename Fold::Term>;
-    constexpr int pack = Shape::pack;
-    const Lanes<int> start = lane_in_row() * pack;
-    const Lanes<int> covered = covered_slots<Shape>(start, tile.count, geometry.log_span);
-
-    Terms slots[Shape::slots];  // For an ordered fold.
-    Terms total(Fold::identity);
-    Lanes<int> found(0);  // The value that gave a positional fold its total.
-    constexpr bool costly = pass > 0 || Fold::positional;
-    for_steps<costly>(tile, [&](int first, int last, bool empty) {
-      Terms terms[values];
-      ULPZERO_UNROLL
-      for (int k = first; k < last; ++k) {
-        slots[k] = Terms(Fold::identity);
-        if (empty) continue;
-        ULPZERO_UNROLL
-        for (int v = k * pack; v < (k + 1) * pack; ++v)
-          terms[v] = program.term(Pass<pass>{}, items[v], stats);
-        slots[k] = tree<TermFold, pack>(terms + k * pack);
-      }
-      if (empty) return;
-      // A row in registers seldom fills them, and a longer one leaves only its last slots short.
-      if (in_registers || tile.count < (last * pack) << geometry.log_span) {
-        ULPZERO_UNROLL
-        for (int k = first; k < last; ++k)
-          slots[k] = select(covered > k, slots[k], Terms(Fold::identity));
-      }
-      if constexpr (!Fold::ordered) {
-        const Terms own = tree<TermFold, costly ? Shape::skip : Shape::slots>(slots + first);
-        if constexpr (Fold::positional) {
-          // A term past the end of the row may equal the best, but comes after the real one.
-          Lanes<int> at(last * pack - 1);
-          ULPZERO_UNROLL
-          for (int v = last * pack - 2; v >= first * pack; --v)
-            at = select(terms[v] == own, Lanes<int>(v), at);
-          found = select(own > total, at, found);
-        }
-        total = first == 0 ? own : TermFold::join(total, own);
-      }
-    });
-
-    if constexpr (Fold::positional) {
-      const Lanes<int> slot = found >> log2_of<pack>;
-      const Lanes<int> within = (slot << geometry.log_span) * pack + start + (found & (pack - 1));
-      return lift<Fold>(total, convert<Index>(within) + tile.position);
-    } else {
-      return Fold::ordered ? join_slots<Fold>(slots) : total;
-    }
-  }
-
-  /// Lane `i` of row `r` gets `at(r, i)` if that lies inside the cover, and else an empty total.
-  template <class Fold, class At>
-  ULPZERO_KERNEL static Lanes<Total> gather_totals(const TileCover& covered, const At& at) {
-    Lanes<Total> totals = empty_total<Fold>();
-    each_lane([&](int lane) {
-      const int row = lane >> covered.log_span;
-      const int i = lane - (row << covered.log_span);
-      if (row < covered.rows && i < covered.count) set_lane(totals, lane, at(row, i));
-    });
-    return totals;
-  }
-
-  /// Calls `put(r, value)` once for each row `r` of a set.
-  template <class Put>
-  ULPZERO_KERNEL void scatter_totals(const Lanes<Total>& totals, int rows, const Put& put) const {
-    each_lane([&](int lane) {
-      const int row = lane >> geometry.log_span;
-      if (lane == row << geometry.log_span && row < rows) put(row, lane_of(totals, lane));
-    });
-  }
-
   template <class Fold>
   ULPZERO_KERNEL Lanes<Total> fold_partials(const State& state, int set, const Tile& tile) const {
     const Index origin = geometry.origin(state.place, set, row_input) + tile.spot.offset[row_input];
@@ -273,11 +164,11 @@ struct RowKernel {
                                 (before + i) * geometry.along.step(row_input)];
       });
     }
-    return join_slots<Fold>(totals);
+    return join_slots<Fold, Shape>(totals, geometry.log_span);
   }
 
   template <int pass>
-  ULPZERO_KERNEL void fold(State& state, Pass<pass> /*pass*/) const {
+  ULPZERO_KERNEL void fold(State& state, Pass<pass> tag) const {
     using Fold = typename Program::template Fold<pass>;
     const int sets = sets_of(state);
     const int tiles = tiles_of(state);
@@ -294,7 +185,9 @@ struct RowKernel {
         } else {
           with_items<pass>(state, set, tile, [&](Item(&items)[values]) {
             if constexpr (holds && !in_registers && pass > 0) prefetch_next_block(state, set, tile);
-            total = fold_tile<pass>(items, state.stats[set], tile);
+            total = fold_tile<Fold, Shape, (pass > 0 || Fold::positional)>(
+                cover(state, set, tile.count), tile.position,
+                [&](int v) { return program.term(tag, items[v], state.stats[set]); });
           });
         }
         if constexpr (in_registers) {
@@ -308,7 +201,7 @@ struct RowKernel {
         }
       }
     });
-    if constexpr (joins_lanes_last<Fold>) {
+    if constexpr (joins_lanes_last<Fold, Shape>) {
       fold_lanes<Fold>(state.totals, sets, geometry.log_span);
     }
   }
@@ -320,7 +213,7 @@ struct RowKernel {
     auto* const shared = reinterpret_cast<Total*>(team.scratch);
     const int rows = lane_count >> geometry.log_span;
     team.each([&](int group) {
-      scatter_totals(states[group].totals[0], rows,
+      scatter_totals(states[group].totals[0], geometry.log_span, rows,
                      [&](int row, const Total& total) { shared[group * rows + row] = total; });
     });
     team.barrier();
@@ -362,7 +255,7 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) {
       if (!holds && step.partials_out != nullptr) {
-        scatter_totals(state.totals[set], rows_to_store(state, set),
+        scatter_totals(state.totals[set], geometry.log_span, rows_to_store(state, set),
                        [&](int row, const Total& total) {
                          step.partials_out[number_of(state, set, row) * step.partial_row_stride +
                                            state.place.chunk * step.partial_chunk_stride] = total;
@@ -371,7 +264,7 @@ struct RowKernel {
       }
       state.stats[set][pass] = program.settle(tag, state.totals[set], state.stats[set]);
       if (from_partials && !step.finish) {
-        scatter_totals(state.stats[set][pass], rows_to_store(state, set),
+        scatter_totals(state.stats[set][pass], geometry.log_span, rows_to_store(state, set),
                        [&](int row, const Total& stat) {
                          step.stats[pass * step.rows + number_of(state, set, row)] = stat;
                        });
@@ -396,7 +289,8 @@ struct RowKernel {
         for (int set = 0; set < sets; ++set) {
           with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
             Results results[values];
-            for_steps<holds && !in_registers>(tile, [&](int first, int last, bool empty) {
+            const TileCover covered = cover(state, set, tile.count);
+            for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {
               ULPZERO_UNROLL
               for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
                 results[v] = empty ? Results(0) : program.result(items[v], state.stats[set]);
@@ -404,8 +298,7 @@ struct RowKernel {
             });
             const Index origin = geometry.origin(state.place, set, row_output);
             store_tile<Shape>(results, out, origin + tile.spot.offset[row_output],
-                              geometry.along.step(row_output), row_stride,
-                              cover(state, set, tile.count));
+                              geometry.along.step(row_output), row_stride, covered);
           });
         }
       });

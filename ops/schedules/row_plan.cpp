@@ -56,7 +56,10 @@ class Cutter {
     } else if (!hold(cut, shape, tiles)) {
       return false;
     }
-    cut.team_items = greater(call_.usual_groups(shape.kernel_groups) >> log2_up(cut.members), 1);
+    int groups = call_.usual_groups(shape.kernel_groups);
+    if (span == 1 && !lengthwise_)
+      groups = lesser(groups, call_.tuning().across_threads / call_.limits().lanes);
+    cut.team_items = greater(groups >> log2_up(cut.members), 1);
     return true;
   }
 

@@ -1,0 +1,253 @@
+// Sums the rows of each segment by the tree, with no atomics, in the same time whether the segments
+// are even or one holds every row.
+//
+// Each aligned chunk of a segment is a subtree, so full chunks are summed ahead by lanes of their
+// own, and chunks of chunks above them. Full chunks are disjoint and equally long, so at most one
+// starts in any aligned window of that length: the window's number is where its total is kept. The
+// last launch then has less than a chunk left to sum at each level of each segment.
+#pragma once
+
+#include <ulpzero/ops/schedules/folds.hpp>
+#include <ulpzero/ops/schedules/segments.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+
+struct SegmentSumProblem {
+  Segments segments;
+  /// The row of entry i starts at in[in_origin + in_stride * (sources ? sources[i] : i)].
+  Integers sources;
+  const void* in = nullptr;
+  Index in_origin = 0;
+  Index in_stride = 0;
+  /// A segment's sum starts at out[out_origin + out_stride * key]. If the segments are dense an
+  /// empty one gives +0, and else nothing is written for it.
+  void* out = nullptr;
+  Index out_origin = 0;
+  Index out_stride = 0;
+  Alarm unless;
+};
+
+/// The levels of chunks, and their scratch.
+struct ChunkLevels {
+  static constexpr int max_log_chunk = 12;
+  /// The top level may be 2^this chunks long, which often saves a launch.
+  static constexpr int log_slack = 2;
+
+  int log_chunk = 0;
+  int top = 0;
+  Index entries = 0;
+
+  ChunkLevels() = default;
+  /// Wide rows get long chunks, to keep the totals to about 64 bytes for each entry. They have
+  /// parallelism enough in their columns.
+  ChunkLevels(const Call& call, Index entry_count, Index row_bytes)
+      : log_chunk(lesser(log2_up(greater<Index>(call.tuning().segment_chunk, row_bytes / 64)),
+                         max_log_chunk)),
+        entries(entry_count) {
+    while (windows(top) > Index{1} << (log_chunk + log_slack)) ++top;
+  }
+
+  [[nodiscard]] ULPZERO_FN Index windows(int level) const { return entries >> (level * log_chunk); }
+
+  /// The rows of totals that come before those of a level. Level 0 is the input, and has none.
+  [[nodiscard]] ULPZERO_FN Index rows_below(int level) const {
+    Index rows = 0;
+    for (int below = 1; below < level; ++below) rows += windows(below);
+    return rows;
+  }
+};
+
+template <class T, class Shape>
+struct SegmentSumKernel {
+  using bounds = Shape;
+  using C = Compute<T>;
+  using Bits = Unsigned<sizeof(T)>;
+  static constexpr int pack = Shape::pack;
+  static constexpr int packs = Shape::packs;
+  static constexpr int batch = Shape::batch;
+  using Values = PackOf<C, pack>;
+
+  SegmentSumProblem problem;
+  ChunkLevels levels;
+  Walk<2> columns;  ///< From a pack's number to its offsets in the input and the output.
+  Index width;      ///< In packs.
+  Divider strands;  ///< Lanes that share a row.
+  Index items;
+  Unsigned<sizeof(C)>* totals;
+  int level;  ///< Whose totals to make; above the top for the sums themselves.
+
+  ULPZERO_KERNEL void operator()(Team& team, Index task) const {
+    team.each([&](int group) {
+      const Index first = (task * team.groups() + group) * lane_count;
+      each_lane([&](int lane) {
+        if (first + lane < items) run(strands.divide(first + lane));
+      });
+    });
+  }
+
+ private:
+  /// One lane's columns of a row.
+  struct Strand {
+    Values part[packs];
+
+    ULPZERO_KERNEL static Strand all(C value) {
+      Strand result;
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) result.part[j] = Values(value);
+      return result;
+    }
+    ULPZERO_KERNEL Strand operator+(const Strand& other) const {
+      Strand result;
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) result.part[j] = part[j] + other.part[j];
+      return result;
+    }
+  };
+
+  [[nodiscard]] ULPZERO_KERNEL Index column(Index strand, int j) const {
+    return shapes::interleaved ? strand + j * strands.divisor() : strand * packs + j;
+  }
+  /// Past the end of the row the last pack is read again, which needs no branch.
+  [[nodiscard]] ULPZERO_KERNEL Index column_to_read(Index strand, int j) const {
+    return lesser(column(strand, j), width - 1);
+  }
+
+  /// The counter's levels, and after them the tail: the sum of what follows the rows being summed.
+  static constexpr int tail = ChunkLevels::max_log_chunk + ChunkLevels::log_slack;
+  using Waiting = Strand[tail + 1];
+
+  /// The tree over `count` rows, and then the tail if `has_tail`. Pack j of row i is
+  /// load(find(i), j). A whole batch is found before any of it is loaded, so that the loads
+  /// overlap.
+  template <class Find, class Load>
+  ULPZERO_KERNEL static Strand sum_rows(int count, bool has_tail, Waiting& waiting,
+                                        const Find& find, const Load& load) {
+    const int terms = count + (has_tail ? 1 : 0);
+    for (int first = 0;; first += batch) {
+      decltype(find(0)) found[batch];
+      ULPZERO_UNROLL
+      for (int i = 0; i < batch; ++i) found[i] = find(lesser(first + i, count - 1));
+      Strand rows[batch];
+      ULPZERO_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        rows[i] = Strand::all(Add<C>::identity);
+        if (has_tail && first + i == count) rows[i] = waiting[tail];
+        if (first + i >= count) continue;
+        ULPZERO_UNROLL
+        for (int j = 0; j < packs; ++j) rows[i].part[j] = load(found[i], j);
+      }
+      const bool last = first + batch >= terms;
+      const Strand sum =
+          count_in<Add<C>>(tree<Add<C>, batch>(rows), static_cast<unsigned>(first / batch), last,
+                           [&](int i) -> Strand& { return waiting[i]; });
+      if (last) return sum;
+    }
+  }
+
+  [[nodiscard]] ULPZERO_KERNEL const Bits* input_row(Index entry) const {
+    const Index source = problem.sources.data != nullptr ? problem.sources[entry] : entry;
+    return static_cast<const Bits*>(problem.in) + (problem.in_origin + source * problem.in_stride);
+  }
+
+  /// The offsets of a lane's packs in a row of the input (0) or the output (1).
+  ULPZERO_KERNEL void find_columns(Index (&offsets)[packs], Index strand, int operand) const {
+    if (columns.in_line()) {
+      for (int j = 0; j < packs; ++j)
+        offsets[j] = column_to_read(strand, j) * columns.step(operand);
+    } else {
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j)
+        offsets[j] = columns.at(column_to_read(strand, j)).offset[operand];
+    }
+  }
+
+  ULPZERO_KERNEL Strand sum_entries(Index first, int count, Index strand, Waiting& waiting) const {
+    Index offsets[packs];
+    find_columns(offsets, strand, 0);
+    const auto find = [&](int i) {
+      if constexpr (Shape::look_ahead > 0) {
+        const Bits* const ahead =
+            input_row(lesser(first + i + Shape::look_ahead, levels.entries - 1));
+        prefetch(ahead, offsets[0], packs * pack);
+      }
+      return input_row(first + i);
+    };
+    return sum_rows(count, false, waiting, find,
+                    [&](const Bits* row, int j) { return load_pack<T, pack>(row + offsets[j]); });
+  }
+
+  /// The tree over a range that starts a segment or a chunk, from the totals below `level`.
+  ULPZERO_KERNEL Strand sum_range(const Range& range, Index strand) const {
+    const Index length = range.end - range.begin;
+    // What no full chunk of the next level up covers; at the top, everything.
+    const auto left_at = [&](int at) {
+      const Index whole = length >> (at * levels.log_chunk);
+      return static_cast<int>(at + 1 == level ? whole : whole & ((1 << levels.log_chunk) - 1));
+    };
+    Waiting waiting;
+    const int entries = left_at(0);
+    bool has_tail = entries > 0;
+    Strand sum =
+        has_tail ? sum_entries(range.end - entries, entries, strand, waiting) : Strand::all(0);
+
+    for (int at = 1; at < level && (length >> (at * levels.log_chunk)) > 0; ++at) {
+      const int count = left_at(at);
+      if (count == 0) continue;
+      const int shift = at * levels.log_chunk;
+      const Index first =
+          levels.rows_below(at) + (range.begin >> shift) + (length >> shift) - count;
+      waiting[tail] = sum;
+      sum = sum_rows(
+          count, has_tail, waiting, [&](int i) { return totals + (first + i) * width * pack; },
+          [&](const auto* row, int j) {
+            return load_pack<C, pack>(row + column_to_read(strand, j) * pack);
+          });
+      has_tail = true;
+    }
+    return sum;
+  }
+
+  ULPZERO_KERNEL void run(const Divider::Result& item) const {
+    const auto [number, strand] = item;
+    const Segments& segments = problem.segments;
+    const bool final = level > levels.top;
+    const bool stopped = is_raised(problem.unless);
+
+    Range range{};
+    if (final) {
+      range = segments.range(number);
+      if (!segments.dense && range.begin == range.end) return;
+    } else {  // A full chunk that starts in this window also covers its last entry.
+      const Index size = Index{1} << (level * levels.log_chunk);
+      const Range whole = segments.range(segments.around((number + 1) * size - 1));
+      range.begin = number * size + (whole.begin & (size - 1));
+      range.end = range.begin + size;
+      if (range.end > whole.end) return;
+    }
+
+    const Strand sum = sum_range(range, strand);
+    if (!final) {
+      auto* const row = totals + (levels.rows_below(level) + number) * width * pack;
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) {
+        if (column(strand, j) < width)
+          store_pack<C, pack>(row + column(strand, j) * pack, sum.part[j]);
+      }
+    } else if (!stopped) {
+      store(sum, segments.key(number), strand);
+    }
+  }
+
+  ULPZERO_KERNEL void store(const Strand& sum, Index key, Index strand) const {
+    Bits* const row =
+        static_cast<Bits*>(problem.out) + (problem.out_origin + key * problem.out_stride);
+    Index offsets[packs];
+    find_columns(offsets, strand, 1);
+    ULPZERO_UNROLL
+    for (int j = 0; j < packs; ++j) {
+      if (column(strand, j) < width) store_pack<T, pack>(row + offsets[j], sum.part[j]);
+    }
+  }
+};
+
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
