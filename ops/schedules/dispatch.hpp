@@ -13,7 +13,7 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 template <class T, DType... types, class F>
 void call_if_among(DType type, const F& f) {
   if constexpr ((is_built(types) || ...)) {
-    if (((type == types) || ...)) f(std::type_identity<T>{});
+    if ((false || ... || (type == types))) f(std::type_identity<T>{});
   }
 }
 

@@ -98,6 +98,17 @@ TEST_CASE_TEMPLATE("exp is within 1 ULP", T, float, double) {
   CHECK(math::exp(-T{0}) == 1);
 }
 
+TEST_CASE_TEMPLATE("exp_nonpositive has the bits of exp", T, float, double) {
+  const double lowest = std::log(std::numeric_limits<T>::denorm_min()) - 2;
+  for (int i = 0; i < 200000; ++i) {
+    const auto near = static_cast<T>(lowest * 0x1p-64 * static_cast<double>(split_mix(3, i)));
+    const T any = -std::abs(decode<T>(dtype_of<T>, split_mix(4, i)));
+    REQUIRE(math::exp_nonpositive(near) == math::exp(near));
+    if (!std::isnan(any)) REQUIRE(math::exp_nonpositive(any) == math::exp(any));
+  }
+  CHECK(std::isnan(math::exp_nonpositive(std::numeric_limits<T>::quiet_NaN())));
+}
+
 TEST_CASE_TEMPLATE("log is within 1 ULP", T, float, double) {
   using Limits = std::numeric_limits<T>;
   Samples<T> samples;
