@@ -31,8 +31,8 @@ class Walk {
 
   [[nodiscard]] ULPZERO_FN bool in_line() const { return rank_ == 1; }
 
-  // A line is a run of the innermost loop, and a plane one of the two innermost. These three are
-  // for a walk of several loops.
+  // A line is a run of the innermost loop, and a plane one of the two innermost. The last two of
+  // these need a walk of several loops.
 
   [[nodiscard]] ULPZERO_FN Index line() const { return extent_[0].divisor(); }
   /// From one past the end of a line to the start of the next in its plane.

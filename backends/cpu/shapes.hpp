@@ -37,6 +37,7 @@ struct Partials : TileShape<2, 1> {
 struct Map {
   static constexpr int batch = 1;
   static constexpr int batches = 256;
+  static constexpr int look_ahead = 8;
 };
 
 template <int pack_, int packs_, int batch_>

@@ -77,8 +77,9 @@ using Partials = TileShape<8, 1>;
 struct Map {
   static constexpr int threads = 256;
   static constexpr int teams = 4;
-  static constexpr int batch = 4;    ///< Items that a lane fetches before it commits any.
-  static constexpr int batches = 1;  ///< For each lane.
+  static constexpr int batch = 4;       ///< Items that a lane fetches before it commits any.
+  static constexpr int batches = 1;     ///< For each lane.
+  static constexpr int look_ahead = 0;  ///< Lines to prefetch.
 };
 
 /// Each lane sums `packs` packs of a row, from `batch` rows at a time.

@@ -24,8 +24,14 @@ struct Gather {
   Indices indices;
   Index stride;
 
+  ULPZERO_KERNEL Index source(const Index* offset) const {
+    return offset[in_table] + static_cast<Index>(indices[offset[in_indices]]) * stride;
+  }
+  ULPZERO_KERNEL void send_for(const Index* offset, int count) const {
+    prefetch(table, source(offset), count);
+  }
   ULPZERO_KERNEL T fetch(Index /*iteration*/, const Index* offset) const {
-    return table[offset[in_table] + static_cast<Index>(indices[offset[in_indices]]) * stride];
+    return table[source(offset)];
   }
   ULPZERO_KERNEL void commit(Index /*iteration*/, const Index* offset, const T& value) const {
     out[offset[in_taken]] = value;

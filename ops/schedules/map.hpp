@@ -10,6 +10,7 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 /// The body has `fetch(iteration, offsets)`, which only reads, and `commit(iteration, offsets,
 /// fetched)`. A lane fetches a whole batch before it commits any of it, so its loads overlap.
+/// A body whose lines are scattered in memory may add `send_for(offsets, count)`, to prefetch one.
 template <class Body, int N, int batch>
 struct MapKernel {
   using bounds = shapes::Map;
@@ -30,6 +31,14 @@ struct MapKernel {
   }
 
  private:
+  /// At the start of a short line, sends for a later one.
+  ULPZERO_KERNEL void look_ahead(Index iteration, const Spot<N>& spot) const {
+    constexpr Index longest = 256;
+    if (spot.run != walk.line() || spot.run > longest) return;
+    const Index later = iteration + shapes::Map::look_ahead * spot.run;
+    if (later < iterations) body.send_for(walk.at(later).offset, static_cast<int>(spot.run));
+  }
+
   ULPZERO_KERNEL void run(Index first) const {
     Spot<N> spot{};
     for (int done = 0; done < per_lane && first < iterations; done += batch, first += batch * hop) {
@@ -41,6 +50,8 @@ struct MapKernel {
         numbers[i] = lesser(first + i * hop, iterations - 1);
         walk.advance(spot, hop, numbers[i]);
         spots[i] = spot;
+        if constexpr (shapes::Map::look_ahead > 0 && requires { body.send_for(spot.offset, 0); })
+          look_ahead(numbers[i], spot);
       }
       decltype(body.fetch(0, spot.offset)) fetched[batch];
       ULPZERO_UNROLL

@@ -305,9 +305,14 @@ struct RowKernel {
     }
   }
 
-  /// Memory would be idle during the later passes over a held row, so they send for the next block.
+  /// Memory would be idle during the later passes over a held row, so they send for its output
+  /// and for the next block.
   ULPZERO_KERNEL void prefetch_next_block(const State& state, int set, const Tile& tile) const {
     if (geometry.log_span == 0) return;
+    if constexpr (Program::per_element) {
+      prefetch(out, geometry.origin(state.place, set, row_output) + tile.spot.offset[row_output],
+               tile.count);
+    }
     for (int operand = row_input; operand < N; ++operand) {
       const Index next =
           geometry.origin(state.place, set, operand) + geometry.block_stride[operand];
