@@ -20,7 +20,8 @@ bool can_cover(Moves::const_iterator move, Index reach, Index distance, int& eff
   reach -= stride * times;
   const Index fewest = divide_up(greater<Index>(distance - reach, 0), stride);
   for (Index taken = lesser(times, distance / stride); taken >= fewest; --taken) {
-    if (--effort < 0 || can_cover(std::next(move), reach, distance - taken * stride, effort)) {
+    --effort;
+    if (effort < 0 || can_cover(std::next(move), reach, distance - taken * stride, effort)) {
       return true;
     }
   }

@@ -12,7 +12,7 @@ template <class T, int pack>
 struct Packed {
   static constexpr int bytes = pack * sizeof(T);
   using Piece = std::conditional_t<(pack > 1), Word<T>, T>;
-  static constexpr int per_piece = sizeof(Piece) / sizeof(T);
+  static constexpr int per_piece = pack > 1 && sizeof(T) < 4 ? 4 / sizeof(T) : 1;
 
   alignas(bytes) Piece piece[pack / per_piece];
 
