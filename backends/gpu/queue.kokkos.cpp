@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace ulpzero {
 namespace detail {
@@ -168,6 +169,7 @@ std::vector<DeviceInfo> list_gpus() {
   int count = 0;
   check_gpu("devices", "counting devices", ULPZERO_GPU(GetDeviceCount)(&count));
   std::vector<DeviceInfo> all;
+  all.reserve(static_cast<std::size_t>(count));
   for (int device = 0; device < count; ++device) all.push_back(gpu(device).info);
   return all;
 }

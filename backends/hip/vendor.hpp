@@ -54,7 +54,7 @@ __device__ inline int uniform(int value) { return __builtin_amdgcn_readfirstlane
 __device__ inline Ballot ballot(bool condition) { return __ballot(static_cast<int>(condition)); }
 __device__ inline int count_bits(Ballot bits) { return static_cast<int>(__popcll(bits)); }
 __device__ inline void* global_pointer(std::uintptr_t address) {
-  return reinterpret_cast<void*>(address);
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 __device__ inline void make_opaque(float& x) { asm volatile("" : "+v"(x)); }
 template <class T>

@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <ulpzero/backends/memory.hpp>
@@ -56,8 +57,8 @@ TEST_CASE_TEMPLATE("the radix sort is stable for keys of every width", Key, std:
 
       std::vector<Key> expected(count);
       std::iota(expected.begin(), expected.end(), 0);
-      std::stable_sort(expected.begin(), expected.end(),
-                       [&](Key a, Key b) { return keys[a] < keys[b]; });
+      std::sort(expected.begin(), expected.end(),
+                [&](Key a, Key b) { return std::pair(keys[a], a) < std::pair(keys[b], b); });
       for (const Executor exec : executors())
         CHECK(sorted_positions(exec, keys, key_bits) == expected);
     }
