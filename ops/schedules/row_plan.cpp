@@ -20,6 +20,13 @@ Index wanted_groups(const Call& call, Index elements) {
   return call.busy_groups() * call.tuning().waves;
 }
 
+/// Whether so many totals for each row keep all scratch under 1% of the input plus 1 MiB. Later
+/// launches add a small part of this, and no more than the fixed allowance again.
+bool within_budget(const ProgramFacts& program, Index rows, Index length, Index partials) {
+  const Index budget = (256 << 10) + rows * length / 112 * program.element_bytes;
+  return rows * (partials + program.passes) <= budget / program.total_bytes;
+}
+
 /// Plans one launch over `kept` x `along`.
 class Cutter {
  public:
@@ -48,17 +55,21 @@ class Cutter {
     if (shape.held > 0 && along_.size() > 1) return false;
     if (shape.in_registers && shape.sets > 1 && length_ > call_.tuning().short_row) return false;
 
-    const Index span = span_for(shape);
-    const Index tiles = shift_up(length_, span * shape.slots * shape.pack);
-    cut_rows(cut, shape, span, tiles);
-    if (shape.held == 0) {
-      stream(cut, shape, tiles);
-    } else if (!hold(cut, shape, tiles)) {
-      return false;
+    Index span = span_for(shape);
+    for (;; span *= 2) {
+      const Index tiles = shift_up(length_, span * shape.slots * shape.pack);
+      cut_rows(cut, shape, span, tiles);
+      if (shape.held > 0) {
+        if (!hold(cut, shape, tiles)) return false;
+        break;
+      }
+      // More lanes to a row make longer chunks, and so fewer totals.
+      if (stream(cut, shape, tiles) || !program_.any_span || span == lane_count_) break;
     }
     int groups = call_.usual_groups(shape.kernel_groups);
-    if (span == 1 && !lengthwise_)
+    if (span == 1 && !lengthwise_) {
       groups = lesser(groups, call_.tuning().across_threads / call_.limits().lanes);
+    }
     cut.team_items = greater(groups >> log2_up(cut.members), 1);
     return true;
   }
@@ -133,7 +144,9 @@ class Cutter {
   }
 
   /// Gives each row to one team if that can keep the device busy, and else cuts it into chunks.
-  void stream(RowCut& cut, const ShapeFacts& shape, Index tiles) const {
+  /// Returns whether their totals are within the budget for scratch.
+  bool stream(RowCut& cut, const ShapeFacts& shape, Index tiles) const {
+    cut.chunks = 1;
     const Tuning& tuning = call_.tuning();
     const Index max_tiles = program_.max_tiles;
     const Index items = cut.items();
@@ -141,34 +154,32 @@ class Cutter {
     // A large team ends its rows sooner, so that later passes find them still in cache. For a
     // single pass, teams are only as large as it takes to fill the device.
     Index most = sharers(cut, call_.max_groups(shape.kernel_groups));
-    if (program_.passes == 1)
+    if (program_.passes == 1) {
       most = std::clamp(power_of_two_down(call_.busy_groups() / items), usual, most);
+    }
     const bool enough_rows = 2 * items * most > call_.busy_groups();
 
     Index each = lesser(power_of_two_down(items * tiles / wanted_), max_tiles);
     Index members = usual;
-    if (tiles <=
-        most * lesser<Index>(enough_rows ? tuning.whole_tiles : tuning.serial_tiles, max_tiles)) {
+    const Index serial = enough_rows ? tuning.whole_tiles : tuning.serial_tiles;
+    if (tiles <= most * lesser(serial, max_tiles)) {
       members = program_.passes > 1 ? most : lesser(most, power_of_two_up(shift_up(tiles, each)));
       each = power_of_two_up(shift_up(tiles, members));
     }
 
-    const Index budget = (256 << 10) + rows_ * length_ / 128 * program_.element_bytes;
-    for (;; each *= 2) {
+    bool fits = false;
+    for (; !fits && each <= max_tiles; each *= 2) {
       const Index pieces = shift_up(tiles, each);
       cut.tiles = static_cast<int>(each);
       cut.members = static_cast<int>(lesser(members, pieces));
-      if (pieces <= members) return;
       cut.chunks = shift_up(pieces, members);
-      if (each == max_tiles ||
-          rows_ * (cut.chunks + program_.passes) <= budget / program_.total_bytes)
-        break;
-      cut.chunks = 1;
+      fits = cut.chunks == 1 || within_budget(program_, rows_, length_, cut.chunks);
     }
     // Whichever of the two is written by neighbouring lanes or read along a row is contiguous.
     const bool by_chunk = !lengthwise_ && lanes_.extent >= fewest_rows_across;
     cut.partial_row_stride = by_chunk ? 1 : cut.chunks;
     cut.partial_chunk_stride = by_chunk ? rows_ : 1;
+    return fits;
   }
 
   const Call& call_;
@@ -212,7 +223,11 @@ std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& progr
     if (i != closest) (i < closest ? cut.heads : cut.length) *= along[i].extent;
   }
   const Index block = program.skewed_block;
-  if (rows_closer || 2 * cut.length < block) return std::nullopt;
+  cut.partials = divide_up(along.iterations(), block);
+  if (rows_closer || 2 * cut.length < block ||
+      !within_budget(program, kept.iterations(), along.iterations(), cut.partials)) {
+    return std::nullopt;
+  }
 
   const Index sets = divide_up(cut.lanes.extent, lane_count);
   cut.block_sets = static_cast<int>(lesser<Index>(sets, program.skewed->sets));
@@ -224,7 +239,6 @@ std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& progr
   const Index chunk = divide_up(cut.length, greater<Index>(pieces / items, 1));
   cut.chunk = static_cast<int>(std::clamp<Index>(divide_up(chunk, block), 2, 4096) * block);
   cut.chunks = divide_up(cut.length, cut.chunk);
-  cut.partials = divide_up(along.iterations(), block);
   return cut;
 }
 

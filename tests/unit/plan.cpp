@@ -69,6 +69,17 @@ TEST_SUITE("plan" * needs_float32) {
   TEST_CASE("reductions and softmax take at most 1% of the input plus 1 MiB of scratch") {
     std::vector<Case> cases = big_cases();
     cases.insert(cases.end(), table().begin(), table().end());
+    // Many rows just too long for one chunk leave the most totals for their size.
+    for (const DType type : floating_dtypes) {
+      if (!is_built(type)) continue;
+      for (const std::int64_t length : round_powers_of_two(5, 15)) {
+        for (const std::string op : {"sum", "var", "argmax", "logsumexp"}) {
+          cases.push_back(plain_case({op, type, {length, two_to(24)}, 0}, 0));
+          cases.push_back(
+              plain_case({op, type, {4, length, two_to(22)}, {0, 1}, {.left = true}}, 0));
+        }
+      }
+    }
     for (const Case& c : cases) {
       if (c.op.starts_with("take")) continue;
       CAPTURE(c.name);
