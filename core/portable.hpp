@@ -1,4 +1,4 @@
-// The only compiler-specific spellings that core/ needs: annotations, bit_cast and FMA.
+// The only compiler-specific spellings that core/ needs: annotations, bit_cast, FMA and the like.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +49,26 @@ ULPZERO_FN double fma(double a, double b, double c) { return __builtin_fma(a, b,
 /// Correctly rounded.
 ULPZERO_FN float sqrt(float x) { return __builtin_sqrtf(x); }
 ULPZERO_FN double sqrt(double x) { return __builtin_sqrt(x); }
+
+// Single instructions in place of the general forms in math/.
+#if defined(__CUDA_ARCH__)
+ULPZERO_FN float from_half(std::uint32_t word) {
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(static_cast<std::uint16_t>(word)));
+  return value;
+}
+ULPZERO_FN std::uint32_t to_half(float value) {
+  std::uint16_t bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+}
+#if __CUDA_ARCH__ >= 800
+ULPZERO_FN float at_least(float x, float lowest) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(lowest));
+  return x;
+}
+#endif
+#endif
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::math
 

@@ -191,6 +191,37 @@ ULPZERO_LANE_OP Simd<T> sqrt(Simd<T> x) {
   return x;
 }
 
+#if defined(__AVX2__) && defined(__F16C__)
+ULPZERO_LANE_OP Simd<float> from_half(const Simd<std::uint32_t>& words) {
+  Simd<float> values;
+  for (int p = 0; p < words.parts; ++p) {
+#if defined(__AVX512F__)
+    values.part[p] = _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)words.part[p]));
+#else
+    const auto wide = (__m256i)words.part[p];
+    values.part[p] = _mm256_cvtph_ps(
+        _mm_packus_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1)));
+#endif
+  }
+  return values;
+}
+
+ULPZERO_LANE_OP Simd<std::uint32_t> to_half(const Simd<float>& values) {
+  using Words = Register<std::uint32_t>;
+  Simd<std::uint32_t> words;
+  for (int p = 0; p < values.parts; ++p) {
+#if defined(__AVX512F__)
+    words.part[p] =
+        (Words)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT));
+#else
+    words.part[p] =
+        (Words)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT));
+#endif
+  }
+  return words;
+}
+#endif
+
 /// The larger of a and b. With a NaN, or with zeros of both signs, it is either of them.
 template <class T>
 ULPZERO_LANE_OP Simd<T> larger(Simd<T> a, const Simd<T>& b) {

@@ -67,6 +67,12 @@ ULPZERO_FN auto is_nan(const V& x) {
   return x != x;  // NOLINT(misc-redundant-expression)
 }
 
+/// The larger of the two, or x if it is NaN.
+template <class V>
+ULPZERO_FN V at_least(const V& x, ScalarOf<V> lowest) {
+  return select(x < lowest, V(lowest), x);
+}
+
 /// The polynomial with these coefficients, highest degree first, as a chain of FMAs.
 template <class V, class T, class... Rest>
 ULPZERO_FN V horner(const V& x, T highest, Rest... rest) {

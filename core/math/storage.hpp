@@ -26,14 +26,35 @@ template <class T>
 using Compute = std::conditional_t<std::is_integral_v<T>, std::uint64_t,
                                    std::conditional_t<sizeof(T) == 8, double, float>>;
 
+// Where the hardware converts float16, these two have overloads.
+
+template <class W>
+ULPZERO_FN auto from_half(const W& word) {
+  const W shifted = (word & 0x7FFFU) << 13;
+  const W finite = reinterpret<std::uint32_t>(reinterpret<float>(shifted) * 0x1p112F);
+  const W magnitude = select((word & 0x7C00U) == 0x7C00U, shifted | 0x7F800000U, finite);
+  return reinterpret<float>(magnitude | ((word & 0x8000U) << 16));
+}
+
+/// Of anything but NaN.
+template <class V>
+ULPZERO_FN auto to_half(const V& x) {
+  auto bits = reinterpret<std::uint32_t>(x);
+  using W = decltype(bits);
+  const V magnitude = abs(x);
+  const W rebiased = reinterpret<std::uint32_t>(magnitude) - (112U << 23);
+  const W normal = (rebiased + 0xFFFU + ((bits >> 13) & 1U)) >> 13;
+  // Beside 0.5, a float's last bit is worth the smallest subnormal float16.
+  const W subnormal = reinterpret<std::uint32_t>(magnitude + 0.5F) - 0x3F000000U;
+  const W finite = select(magnitude < 0x1p-14F, subnormal, normal);
+  return select(magnitude < 0x1p16F, finite, W(0x7C00U)) | ((bits >> 16) & 0x8000U);
+}
+
 /// The value of a word that holds a T, exactly.
 template <class T, class W>
 ULPZERO_FN auto decode(const W& word) {
   if constexpr (std::is_same_v<T, Float16>) {
-    const W shifted = (word & 0x7FFFU) << 13;
-    const W finite = reinterpret<std::uint32_t>(reinterpret<float>(shifted) * 0x1p112F);
-    const W magnitude = select((word & 0x7C00U) == 0x7C00U, shifted | 0x7F800000U, finite);
-    return reinterpret<float>(magnitude | ((word & 0x8000U) << 16));
+    return from_half(word);
   } else if constexpr (std::is_same_v<T, BFloat16>) {
     return reinterpret<float>(word << 16);
   } else if constexpr (std::is_same_v<T, std::int32_t>) {
@@ -71,14 +92,7 @@ ULPZERO_FN auto encode(const V& x, const Mask& nan) {
     if constexpr (std::is_same_v<T, BFloat16>) {
       return select(nan, W(0x7FC0U), (bits + 0x7FFFU + ((bits >> 16) & 1U)) >> 16);
     } else {
-      const V magnitude = abs(x);
-      const W rebiased = reinterpret<std::uint32_t>(magnitude) - (112U << 23);
-      const W normal = (rebiased + 0xFFFU + ((bits >> 13) & 1U)) >> 13;
-      // Beside 0.5, a float's last bit is worth the smallest subnormal float16.
-      const W subnormal = reinterpret<std::uint32_t>(magnitude + 0.5F) - 0x3F000000U;
-      const W finite = select(magnitude < 0x1p-14F, subnormal, normal);
-      const W rounded = select(magnitude < 0x1p16F, finite, W(0x7C00U));
-      return select(nan, W(0x7E00U), rounded | ((bits >> 16) & 0x8000U));
+      return select(nan, W(0x7E00U), to_half(x));
     }
   }
 }
