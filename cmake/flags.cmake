@@ -98,7 +98,8 @@ endif()
 
 # Vector types cross only inline functions, so the ABI of passing them does not matter.
 set(warning_flags -Wall -Wextra -Wpedantic -Wno-psabi -Wno-overlength-strings)
-# GCC 12 sees overlapping copies in `"text" + std::string()`.
+# GCC 12 sees overlapping copies in `"text" + std::string()`, and uninitialized values in its own
+# AVX-512 header.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  list(APPEND warning_flags -Wno-restrict)
+  list(APPEND warning_flags -Wno-restrict -Wno-maybe-uninitialized)
 endif()
