@@ -14,6 +14,14 @@
 #define ULPZERO_FN __attribute__((always_inline)) inline
 #endif
 
+// For a rare, long path. It should take and return values: a reference puts a GPU's variable in
+// memory.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define ULPZERO_RARE_FN __attribute__((host)) __attribute__((device, noinline)) inline
+#else
+#define ULPZERO_RARE_FN __attribute__((noinline)) inline
+#endif
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define ULPZERO_KEEP_LOOP _Pragma("unroll 1")
 #elif defined(__CUDACC__)
@@ -50,6 +58,16 @@ ULPZERO_FN double fma(double a, double b, double c) { return __builtin_fma(a, b,
 ULPZERO_FN float sqrt(float x) { return __builtin_sqrtf(x); }
 ULPZERO_FN double sqrt(double x) { return __builtin_sqrt(x); }
 
+/// To an integer, exactly. `rint` takes ties to even.
+ULPZERO_FN float floor(float x) { return __builtin_floorf(x); }
+ULPZERO_FN double floor(double x) { return __builtin_floor(x); }
+ULPZERO_FN float ceil(float x) { return __builtin_ceilf(x); }
+ULPZERO_FN double ceil(double x) { return __builtin_ceil(x); }
+ULPZERO_FN float trunc(float x) { return __builtin_truncf(x); }
+ULPZERO_FN double trunc(double x) { return __builtin_trunc(x); }
+ULPZERO_FN float rint(float x) { return __builtin_rintf(x); }
+ULPZERO_FN double rint(double x) { return __builtin_rint(x); }
+
 // Single instructions in place of the general forms in math/.
 #if defined(__CUDA_ARCH__)
 ULPZERO_FN float from_half(std::uint32_t word) {
@@ -67,6 +85,10 @@ ULPZERO_FN float at_least(float x, float lowest) {
   asm("max.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(lowest));
   return x;
 }
+ULPZERO_FN float at_most(float x, float highest) {
+  asm("min.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(highest));
+  return x;
+}
 #endif
 #endif
 
@@ -74,7 +96,10 @@ ULPZERO_FN float at_least(float x, float lowest) {
 
 namespace ulpzero::detail {
 
-/// The upper half of the 128-bit product.
+/// The upper half of the full product.
+ULPZERO_FN std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+  return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32);
+}
 ULPZERO_FN std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
 #if defined(__CUDA_ARCH__)
   return __umul64hi(a, b);

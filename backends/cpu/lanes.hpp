@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <ulpzero/backends/cpu/simd.hpp>
+#include <ulpzero/backends/cpu/simd_instructions.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 

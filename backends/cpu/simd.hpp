@@ -6,12 +6,6 @@
 #include <type_traits>
 #include <utility>
 
-#if defined(__x86_64__)
-#include <immintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
-#endif
-
 #include <ulpzero/backends/cpu/registers.hpp>
 #include <ulpzero/config.hpp>
 #include <ulpzero/core/math/scalar.hpp>
@@ -73,11 +67,24 @@ struct Simd {
   ULPZERO_BINARY(Simd, &)
   ULPZERO_BINARY(Simd, |)
   ULPZERO_BINARY(Simd, ^)
+  ULPZERO_BINARY(Simd, <<)
+  ULPZERO_BINARY(Simd, >>)
   ULPZERO_BINARY(SimdMask<sizeof(T)>, ==)
   ULPZERO_BINARY(SimdMask<sizeof(T)>, !=)
   ULPZERO_BINARY(SimdMask<sizeof(T)>, <)
   ULPZERO_BINARY(SimdMask<sizeof(T)>, >)
+  ULPZERO_BINARY(SimdMask<sizeof(T)>, <=)
+  ULPZERO_BINARY(SimdMask<sizeof(T)>, >=)
 #undef ULPZERO_BINARY
+
+  friend ULPZERO_LANE_OP Simd operator-(Simd a) {
+    for (Register<T>& each : a.part) each = -each;
+    return a;
+  }
+  friend ULPZERO_LANE_OP Simd operator~(Simd a) {
+    for (Register<T>& each : a.part) each = ~each;
+    return a;
+  }
 
   friend ULPZERO_LANE_OP Simd operator<<(Simd a, int bits) {
     for (Register<T>& each : a.part) each <<= bits;
@@ -134,6 +141,14 @@ ULPZERO_LANE_OP Simd<To> convert(const Simd<From>& x) {
   }
 }
 
+template <class To, class From>
+ULPZERO_LANE_OP Simd<To> truncate(const Simd<From>& x) {
+  Simd<To> result;
+  for (int p = 0; p < x.parts; ++p)
+    result.part[p] = __builtin_convertvector(x.part[p], Register<To>);
+  return result;
+}
+
 /// All ones in each lane where a comparison of this width held.
 template <std::size_t bytes>
 struct SimdMask : Simd<std::conditional_t<bytes == 4, std::int32_t, std::int64_t>> {
@@ -147,6 +162,8 @@ struct SimdMask : Simd<std::conditional_t<bytes == 4, std::int32_t, std::int64_t
   ULPZERO_LANE_OP SimdMask operator||(const SimdMask<other>& b) const {
     return {*this | convert<Bit>(b)};
   }
+  ULPZERO_LANE_OP SimdMask operator!() const { return {~*this}; }
+  ULPZERO_LANE_OP SimdMask operator!=(const SimdMask& b) const { return {*this ^ b}; }
 };
 
 template <std::size_t bytes, class T>
@@ -156,71 +173,6 @@ ULPZERO_LANE_OP Simd<T> select(const SimdMask<bytes>& mask, const Simd<T>& a, co
   for (int p = 0; p < a.parts; ++p) result.part[p] = bits.part[p] < 0 ? a.part[p] : b.part[p];
   return result;
 }
-
-template <class T>
-ULPZERO_FN Register<T> fma_register(Register<T> a, Register<T> b, Register<T> c) {
-  constexpr bool single = sizeof(T) == 4;
-#if defined(__AVX512F__)
-  if constexpr (single) return _mm512_fmadd_ps(a, b, c);
-  if constexpr (!single) return _mm512_fmadd_pd(a, b, c);
-#elif defined(__AVX2__) && defined(__FMA__)
-  if constexpr (single) return _mm256_fmadd_ps(a, b, c);
-  if constexpr (!single) return _mm256_fmadd_pd(a, b, c);
-#elif defined(__aarch64__)
-  if constexpr (single) return vfmaq_f32(c, a, b);
-  if constexpr (!single) return vfmaq_f64(c, a, b);
-#else
-  for (int i = 0; i < (single ? Simd<float>::width : Simd<double>::width); ++i) {
-    c[i] = fma(a[i], b[i], c[i]);
-  }
-  return c;
-#endif
-}
-
-template <class T>
-ULPZERO_LANE_OP Simd<T> fma(const Simd<T>& a, const Simd<T>& b, Simd<T> c) {
-  for (int p = 0; p < a.parts; ++p) c.part[p] = fma_register<T>(a.part[p], b.part[p], c.part[p]);
-  return c;
-}
-
-template <class T>
-ULPZERO_LANE_OP Simd<T> sqrt(Simd<T> x) {
-  for (Register<T>& each : x.part) {
-    for (int i = 0; i < x.width; ++i) each[i] = sqrt(each[i]);
-  }
-  return x;
-}
-
-#if defined(__AVX2__) && defined(__F16C__)
-ULPZERO_LANE_OP Simd<float> from_half(const Simd<std::uint32_t>& words) {
-  Simd<float> values;
-  for (int p = 0; p < words.parts; ++p) {
-#if defined(__AVX512F__)
-    values.part[p] = _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)words.part[p]));
-#else
-    const auto wide = (__m256i)words.part[p];
-    values.part[p] = _mm256_cvtph_ps(
-        _mm_packus_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1)));
-#endif
-  }
-  return values;
-}
-
-ULPZERO_LANE_OP Simd<std::uint32_t> to_half(const Simd<float>& values) {
-  using Words = Register<std::uint32_t>;
-  Simd<std::uint32_t> words;
-  for (int p = 0; p < values.parts; ++p) {
-#if defined(__AVX512F__)
-    words.part[p] =
-        (Words)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT));
-#else
-    words.part[p] =
-        (Words)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT));
-#endif
-  }
-  return words;
-}
-#endif
 
 /// The larger of a and b. With a NaN, or with zeros of both signs, it is either of them.
 template <class T>

@@ -27,6 +27,26 @@ ULPZERO_FN T select(bool condition, T if_true, T if_false) {
   return condition ? if_true : if_false;
 }
 
+/// Whether the condition holds in any lane. It may skip work, but never decide a lane's bits.
+ULPZERO_FN bool any(bool condition) { return condition; }
+
+/// Calls f(values...) on scalars, which it may change, in each lane where the condition holds.
+template <class F, Arithmetic... T>
+ULPZERO_FN void lanewise(bool condition, const F& f, T&... values) {
+  if (condition) [[unlikely]] {
+    f(values...);
+  }
+}
+
+/// x without its fraction, as an integer of the same size. It must fit, in every lane.
+template <class To, Arithmetic From>
+ULPZERO_FN To truncate(From x) {
+  static_assert(sizeof(To) == sizeof(From));
+  return static_cast<To>(x);
+}
+
+using detail::multiply_high;
+
 /// The same value in another type. Not for floating to integer, which differs between machines.
 template <class To, Arithmetic From>
 ULPZERO_FN To convert(From x) {
@@ -63,6 +83,20 @@ ULPZERO_FN V abs(const V& x) {
 }
 
 template <class V>
+ULPZERO_FN V copysign(const V& magnitude, const V& sign) {
+  using Format = Ieee<ScalarOf<V>>;
+  using Bits = typename Format::Bits;
+  return reinterpret<ScalarOf<V>>((reinterpret<Bits>(magnitude) & ~Format::sign) |
+                                  (reinterpret<Bits>(sign) & Format::sign));
+}
+
+/// Whether the sign bit is set.
+template <class V>
+ULPZERO_FN auto is_negative(const V& x) {
+  return reinterpret<std::make_signed_t<typename Ieee<ScalarOf<V>>::Bits>>(x) < 0;
+}
+
+template <class V>
 ULPZERO_FN auto is_nan(const V& x) {
   return x != x;  // NOLINT(misc-redundant-expression)
 }
@@ -71,6 +105,12 @@ ULPZERO_FN auto is_nan(const V& x) {
 template <class V>
 ULPZERO_FN V at_least(const V& x, ScalarOf<V> lowest) {
   return select(x < lowest, V(lowest), x);
+}
+
+/// The smaller of the two, or x if it is NaN.
+template <class V>
+ULPZERO_FN V at_most(const V& x, ScalarOf<V> highest) {
+  return select(x > highest, V(highest), x);
 }
 
 /// The polynomial with these coefficients, highest degree first, as a chain of FMAs.
