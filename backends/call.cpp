@@ -52,10 +52,10 @@ Index Call::plan_teams(const Work& work, int kernel_groups) const {
   }
 
   Index teams = std::min({work.tasks, limits_.teams, limits_.threads / threads});
-  // Teams that loop drift apart, which matters to those that share scratch or write side by side.
-  if (!on_device_ || work.scratch == 0)
+  if (!on_device_ || !work.in_step) {
     teams = lesser(teams, Index{limits_.units} * tuning_.teams_per_unit);
-  if (!on_device_ && (limits_.units == 1 || work.elements < tuning_.thread_grain)) teams = 1;
+  }
+  if (runs_alone(work.elements)) teams = 1;
   if (!planning()) return teams;
   plan_->launches.push_back(
       {full_label(op_, work.phase), work.tasks, teams, threads, work.scratch, max_threads});

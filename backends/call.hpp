@@ -22,6 +22,8 @@ struct Work {
   int groups;      ///< In each team.
   int scratch;     ///< Bytes for each team.
   Index elements;  ///< Roughly, in all. The CPU keeps small work on the calling thread.
+  /// Whether neighbouring tasks should run at about the same time. Teams that loop drift apart.
+  bool in_step = scratch > 0;
 };
 
 class Call {
@@ -53,6 +55,11 @@ class Call {
   /// The groups that must be in flight to keep the device busy.
   [[nodiscard]] Index busy_groups() const {
     return Index{limits_.units} * greater(tuning_.threads_per_unit >> log_lanes_, 1);
+  }
+
+  /// Whether work of this size stays on the calling thread.
+  [[nodiscard]] bool runs_alone(Index elements) const {
+    return !on_device_ && (limits_.units == 1 || elements < tuning_.thread_grain);
   }
 
   /// The launch planner: how many teams take on the work. Zero if nothing is to be launched.

@@ -15,9 +15,7 @@ Index input_reach(const Loop& loop) { return std::abs(loop.stride[row_input]); }
 
 /// The groups to cut work of this size for.
 Index wanted_groups(const Call& call, Index elements) {
-  const bool alone = !call.on_device() && call.limits().units == 1;
-  if (alone || elements < call.tuning().thread_grain) return 1;
-  return call.busy_groups() * call.tuning().waves;
+  return call.runs_alone(elements) ? 1 : call.busy_groups() * call.tuning().waves;
 }
 
 /// Whether so many totals for each row keep all scratch under 1% of the input plus 1 MiB. Later
