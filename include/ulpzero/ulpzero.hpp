@@ -10,6 +10,13 @@
 #include <ulpzero/backends/scratch.hpp>
 #include <ulpzero/core/error.hpp>
 #include <ulpzero/core/math/storage.hpp>
+#include <ulpzero/core/views.hpp>
+#include <ulpzero/ops/elementwise/activations.hpp>
+#include <ulpzero/ops/elementwise/arithmetic.hpp>
+#include <ulpzero/ops/elementwise/functions.hpp>
+#include <ulpzero/ops/elementwise/logic.hpp>
 #include <ulpzero/ops/index/take.hpp>
+#include <ulpzero/ops/movement/movement.hpp>
 #include <ulpzero/ops/normalize/softmax.hpp>
+#include <ulpzero/ops/random/random.hpp>
 #include <ulpzero/ops/reduce/reduce.hpp>
