@@ -14,7 +14,7 @@
 #include <tuple>
 #include <vector>
 
-#include <ulpzero/backends/cpu/simd.hpp>
+#include <ulpzero/backends/cpu/simd_instructions.hpp>
 #include <ulpzero/tests/conformance/generate.hpp>
 
 /// The function of this name in core/math, for scalars and for lanes.
