@@ -7,7 +7,7 @@
 
 namespace ulpzero::detail {
 
-inline constexpr int max_operands = 4;
+inline constexpr int max_operands = 6;
 
 struct Loop {
   Index extent = 1;

@@ -1,8 +1,35 @@
 #include <ulpzero/ops/checks.hpp>
 
+#include <bit>
+#include <cstdint>
+
+#include <ulpzero/core/formats.hpp>
 #include <ulpzero/core/overlap.hpp>
 
 namespace ulpzero::detail {
+namespace {
+
+void check_named_output(const Call& call, const char* name, const ConstTensor& out, DType dtype,
+                        const Dims& shape) {
+  check_tensor(call, name, out);
+  check_type(call, name, out, dtype);
+  check_shape(call, name, out, shape);
+  if (out.size() > 0 && may_overlap_itself(out)) {
+    call.fail(ErrorKind::value, name, " may overlap itself: it has shape ", out.shape,
+              " and strides ", out.strides);
+  }
+}
+
+void check_named_apart(const Call& call, const char* out_name, const ConstTensor& out,
+                       const char* name, const ConstTensor& input) {
+  if (call.planning() || out.size() == 0 || input.size() == 0) return;
+  if (may_overlap(out, input)) {
+    call.fail(ErrorKind::value, out_name, " at ", out.data, " with strides ", out.strides,
+              " overlaps ", name, " at ", input.data, " with strides ", input.strides);
+  }
+}
+
+}  // namespace
 
 void check_tensor(const Call& call, const char* name, const ConstTensor& tensor) {
   if (tensor.dtype > all_dtypes.back()) {
@@ -48,13 +75,7 @@ void check_input(const Call& call, const char* name, const ConstTensor& tensor) 
 }
 
 void check_output(const Call& call, const Tensor& out, DType dtype, const Dims& shape) {
-  check_tensor(call, "out", out);
-  check_type(call, "out", out, dtype);
-  check_shape(call, "out", out, shape);
-  if (out.size() > 0 && may_overlap_itself(out)) {
-    call.fail(ErrorKind::value, "out may overlap itself: it has shape ", out.shape, " and strides ",
-              out.strides);
-  }
+  check_named_output(call, "out", out, dtype, shape);
 }
 
 void check_floating(const Call& call, const char* name, const ConstTensor& tensor) {
@@ -76,11 +97,7 @@ void check_shape(const Call& call, const char* name, const ConstTensor& tensor, 
 }
 
 void check_apart(const Call& call, const Tensor& out, const char* name, const ConstTensor& input) {
-  if (call.planning() || out.size() == 0 || input.size() == 0) return;
-  if (may_overlap(out, input)) {
-    call.fail(ErrorKind::value, "out at ", out.data, " with strides ", out.strides, " overlaps ",
-              name, " at ", input.data, " with strides ", input.strides);
-  }
+  check_named_apart(call, "out", out, name, input);
 }
 
 void check_apart_or_same(const Call& call, const Tensor& out, const char* name,
@@ -94,6 +111,48 @@ int check_axis(const Call& call, Index axis, const char* name, const Dims& shape
               shape.size(), " and shape ", shape);
   }
   return static_cast<int>(axis < 0 ? axis + shape.size() : axis);
+}
+
+unsigned check_axes(const Call& call, const Axes& axes, const char* name, const Dims& shape) {
+  const std::optional<Dims>& list = axes.list();
+  if (!list) return (1U << shape.size()) - 1;
+  unsigned reduced = 0;
+  for (const Index axis : *list) {
+    const unsigned bit = 1U << check_axis(call, axis, name, shape);
+    if ((reduced & bit) != 0) call.fail(ErrorKind::value, "axis ", axis, " is repeated in ", *list);
+    reduced |= bit;
+  }
+  return reduced;
+}
+
+void check_range(const Call& call, const char* name, double value, double highest) {
+  // As bits: a comparison would follow the caller's flush-to-zero mode.
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  if (bits > std::bit_cast<std::uint64_t>(highest) && bits != format_of(DType::float64).sign) {
+    call.fail(ErrorKind::value, name, " is ", value, " but must be between 0 and ", highest);
+  }
+}
+
+void Arguments::input(const char* name, const ConstTensor& tensor) {
+  seen_.at(count_++) = {name, tensor};
+}
+
+void Arguments::input(const char* name, const ConstTensor& tensor, DType dtype, const Dims& shape) {
+  check_tensor(call_, name, tensor);
+  check_type(call_, name, tensor, dtype);
+  check_shape(call_, name, tensor, shape);
+  input(name, tensor);
+}
+
+void Arguments::output(const char* name, const Tensor& out, DType dtype, const Dims& shape,
+                       std::size_t in_place) {
+  check_named_output(call_, name, out, dtype, shape);
+  const ConstTensor tensor = out;
+  for (std::size_t i = 0; i < count_; ++i) {
+    if (i < in_place && same_elements(tensor, seen_[i].tensor)) continue;
+    check_named_apart(call_, name, tensor, seen_[i].name, seen_[i].tensor);
+  }
+  input(name, tensor);
 }
 
 }  // namespace ulpzero::detail

@@ -1,7 +1,11 @@
 // The checks that operators share. Each names the operator, the argument and its values.
 #pragma once
 
+#include <array>
+#include <cstddef>
+
 #include <ulpzero/backends/call.hpp>
+#include <ulpzero/core/axes.hpp>
 #include <ulpzero/core/tensor.hpp>
 
 namespace ulpzero::detail {
@@ -28,5 +32,36 @@ void check_apart_or_same(const Call& call, const Tensor& out, const char* name,
 
 /// The axis as a number from 0 up.
 int check_axis(const Call& call, Index axis, const char* name, const Dims& shape);
+
+/// Bit i is set if axis i is listed.
+unsigned check_axes(const Call& call, const Axes& axes, const char* name, const Dims& shape);
+
+/// That an option lies in [0, highest].
+void check_range(const Call& call, const char* name, double value, double highest);
+
+/// The tensors of a call that has many. Each output must be apart from all that came before it, so
+/// give the inputs first.
+class Arguments {
+ public:
+  explicit Arguments(const Call& call) : call_(call) {}
+
+  /// An input that has been checked.
+  void input(const char* name, const ConstTensor& tensor);
+  /// `check_tensor`, and that it has this type and shape.
+  void input(const char* name, const ConstTensor& tensor, DType dtype, const Dims& shape);
+  /// `check_output`. It may be exactly one of the first `in_place` inputs.
+  void output(const char* name, const Tensor& out, DType dtype, const Dims& shape,
+              std::size_t in_place = 0);
+
+ private:
+  struct Named {
+    const char* name = nullptr;
+    ConstTensor tensor;
+  };
+
+  const Call& call_;
+  std::array<Named, 8> seen_;
+  std::size_t count_ = 0;
+};
 
 }  // namespace ulpzero::detail

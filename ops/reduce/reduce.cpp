@@ -19,19 +19,6 @@ using EmptyResult = std::optional<std::uint64_t>;
 
 DType sum_type(DType type) { return is_floating(type) ? type : DType::int64; }
 
-/// Bit i is set if axis i is reduced.
-unsigned check_axes(const Call& call, const Axes& axes, const char* name, const Dims& shape) {
-  const std::optional<Dims>& list = axes.list();
-  if (!list) return (1U << shape.size()) - 1;
-  unsigned reduced = 0;
-  for (const Index axis : *list) {
-    const unsigned bit = 1U << check_axis(call, axis, name, shape);
-    if ((reduced & bit) != 0) call.fail(ErrorKind::value, "axis ", axis, " is repeated in ", *list);
-    reduced |= bit;
-  }
-  return reduced;
-}
-
 /// The steps that all reductions share.
 class Reduction {
  public:
