@@ -18,6 +18,10 @@ struct Tuning {
   int serial_tiles;    ///< A group goes through this many tiles in turn to save a launch.
   int whole_tiles;     ///< Or this many, if there are rows enough to fill the device.
 
+  int patch_bytes;   ///< A transposed input is read in patches this wide, in the output's terms,
+  int patch_lines;   ///< and this high.
+  Index peel_grain;  ///< The fewest elements for which a ragged edge is worth its own launch.
+
   int segment_chunk;     ///< The fewest rows of a segment that are summed ahead; a power of two.
   int sort_teams;        ///< For each unit, at most. See gpu_tuning.
   int sort_alone_tiles;  ///< One team sorts this many tiles by itself, in one launch.
@@ -32,6 +36,9 @@ inline constexpr Tuning cpu_tuning{.team_threads = 1,
                                    .short_row = 8,
                                    .serial_tiles = 256,
                                    .whole_tiles = 4096,
+                                   .patch_bytes = 128,
+                                   .patch_lines = 32,
+                                   .peel_grain = 1 << 12,
                                    .segment_chunk = 256,
                                    .sort_teams = 2,
                                    .sort_alone_tiles = 16};
@@ -47,6 +54,9 @@ inline constexpr Tuning gpu_tuning{.team_threads = 256,
                                    .short_row = 32,
                                    .serial_tiles = 4,
                                    .whole_tiles = 32,
+                                   .patch_bytes = 128,
+                                   .patch_lines = 64,
+                                   .peel_grain = 1 << 19,
                                    .segment_chunk = 16,
                                    .sort_teams = 4096,
                                    .sort_alone_tiles = 2};

@@ -40,6 +40,9 @@ struct Map {
   static constexpr int look_ahead = 8;
 };
 
+template <int bytes, int inputs, bool light>
+struct Strips : TileShape<1024 / lane_count / (16 / bytes), 16 / bytes> {};
+
 template <int pack_, int packs_, int batch_>
 struct Strands {
   static constexpr int pack = pack_;

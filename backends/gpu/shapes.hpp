@@ -82,6 +82,13 @@ struct Map {
   static constexpr int look_ahead = 0;  ///< Lines to prefetch.
 };
 
+/// For elementwise programs whose widest words have this many bytes.
+template <int bytes, int inputs, bool light>
+struct Strips : TileShape<(light && inputs == 1 ? 4 : 2), 16 / bytes> {
+  static constexpr int threads = 256;
+  static constexpr int teams = 4;
+};
+
 /// Each lane sums `packs` packs of a row, from `batch` rows at a time.
 template <int pack_, int packs_, int batch_>
 struct Strands {

@@ -6,7 +6,7 @@
 #include <ulpzero/core/walk.hpp>
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/index/kernels.hpp>
-#include <ulpzero/ops/schedules/fill.hpp>
+#include <ulpzero/ops/schedules/copy.hpp>
 
 namespace ulpzero {
 namespace {
@@ -115,7 +115,7 @@ void take_gradient(Executor exec, const ConstTensor& grad, const ConstTensor& in
   check_apart(call, out, "grad", grad);
   check_apart(call, out, "indices", indices);
   if (indices.size() == 0) {
-    return on_side<FillKernels>(call, [&](auto kernels) { kernels.fill(call, out, 0); });
+    return run_fill(call, out, 0);
   }
   run_checked(call, out, indices, grad, axis, [&](auto kernels, const Selection& selection) {
     kernels.gradient(call, selection, grad.data, out);

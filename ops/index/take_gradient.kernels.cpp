@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include <ulpzero/ops/index/indices.hpp>
+#include <ulpzero/ops/schedules/copy.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
-#include <ulpzero/ops/schedules/fill.hpp>
 #include <ulpzero/ops/schedules/radix_sort.hpp>
 #include <ulpzero/ops/schedules/segment_sum.hpp>
 
@@ -102,7 +102,7 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
   segments.keys.data = pairs.keys[sorted];
   segments.starts.data = scratch + starts;
   find_segments(call, segments);
-  if (!segments.dense) FillKernels<this_side>::fill(call, out, 0, alarm);
+  if (!segments.dense) run_fill(call, out, 0, alarm);
   sums.run({.segments = segments,
             .sources = {carried ? nullptr : pairs.values[sorted], wide},
             .in = carried ? pairs.values[sorted] : grad,

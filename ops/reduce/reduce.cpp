@@ -7,7 +7,7 @@
 #include <ulpzero/core/formats.hpp>
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/reduce/kernels.hpp>
-#include <ulpzero/ops/schedules/fill.hpp>
+#include <ulpzero/ops/schedules/copy.hpp>
 
 namespace ulpzero {
 namespace {
@@ -109,7 +109,7 @@ std::optional<RowProblem> Reduction::prepare(const Tensor& out, DType out_type, 
   if (b_) check_apart(call_, out, "b", *b_);
 
   if (x_.size() == 0) {
-    on_side<FillKernels>(call_, [&](auto kernels) { kernels.fill(call_, out, empty.value_or(0)); });
+    run_fill(call_, out, empty.value_or(0));
     return std::nullopt;
   }
   Tensor spread(out.data, out.dtype, x_.shape, {});

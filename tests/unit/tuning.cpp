@@ -39,6 +39,9 @@ TEST_CASE("tuning changes the launches and never a bit") {
                     .short_row = 0,
                     .serial_tiles = 0,
                     .whole_tiles = 0,
+                    .patch_bytes = 16,
+                    .patch_lines = 3,
+                    .peel_grain = 0,
                     .segment_chunk = 2,
                     .sort_teams = 1,
                     .sort_alone_tiles = 0};

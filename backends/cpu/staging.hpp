@@ -1,0 +1,32 @@
+// Moves a Stretch of any layout between memory and a buffer of words. Compiled once, for all
+// kernels.
+#pragma once
+
+#include <cstdint>
+
+#include <ulpzero/backends/access.hpp>
+
+namespace ulpzero::detail {
+
+inline std::int32_t offset_at(const Access& access, std::uint32_t iteration) {
+  std::uint32_t offset = iteration * access.step;
+  for (int i = 0; i < access.levels; ++i) {
+    offset += access.level[i].steps(iteration) * access.level[i].jump;
+  }
+  return static_cast<std::int32_t>(offset);
+}
+
+/// Whether the Stretch lies within one run of the innermost loop.
+inline bool in_one_line(const Access& access, const Stretch& at) {
+  return access.levels == 0 ||
+         access.level[0].steps(at.first) == access.level[0].steps(at.first + at.count - 1);
+}
+
+/// Narrow elements are extended with zeros.
+void gather(std::uint32_t* words, const Access& access, const Stretch& at);
+void gather(std::uint64_t* words, const Access& access, const Stretch& at);
+
+void scatter(const std::uint32_t* words, const Access& access, const Stretch& at);
+void scatter(const std::uint64_t* words, const Access& access, const Stretch& at);
+
+}  // namespace ulpzero::detail
