@@ -89,16 +89,14 @@ ULPZERO_FN Twofold<V> twofold_log(const V& x) {
   const Twofold<V> cube = exact_product(square.high, u);
   const V z = square.high;
   V w;
-  V slope;  // Of the series at u, to carry u_low through it.
   if constexpr (sizeof(T) == 4) {
     w = horner(z, 0x1.e2f2cep-12F, 0x1.2438f4p-9F, 0x1.999a7ap-7F, -0x1.01fedep-28F);
-    slope = horner(z, 0.25F, 1.0F);
   } else {
     w = horner(z, 0x1.ecf0b3533774p-23, 0x1.ddf1cee2ff47p-21, 0x1.1122971823a9cp-18,
                0x1.3b1353bd1bb7ap-16, 0x1.745d1878531c4p-14, 0x1.c71c71c4be604p-12,
                0x1.24924924939bep-9, 0x1.999999999998ep-7, 0x1.59b667305a029p-58);
-    slope = horner(z, 0.0625, 0.25, 1.0);
   }
+  const V slope = horner(z, T{0.0625}, T{0.25}, T{1});  // Of the series, to carry u_low through it.
   const V twelfth(T{1} / 12);
   const V series = fma(cube.high, twelfth, u);
   V low = fma(cube.high, twelfth, u - series);

@@ -64,8 +64,8 @@ ULPZERO_FN V silu(const V& x) {
   return silu_gate(x).times(at_least(x, -Gate<V>::reach));
 }
 
-/// The derivative of silu, within 8 ULP. For x in [-2, -0.5], around its zero, those are ULP of
-/// 1/8.
+/// The derivative of silu, within 8 ULP. For x in [-2, -0.5], around its zero, the
+/// absolute error is under epsilon instead: 2^-23 in float and 2^-52 in double.
 template <class V>
 ULPZERO_FN V silu_slope(const V& x) {
   return silu_gate(x).slope(copysign(at_most(abs(x), Gate<V>::reach), x));
@@ -105,8 +105,8 @@ ULPZERO_FN V gelu_tanh(const V& x) {
   return gelu_tanh_gate(x).times(at_least(x, -GeluTanh<ScalarOf<V>>::reach));
 }
 
-/// The derivative of gelu_tanh, within 8 ULP. For x in [-2, -0.5], around its zero, those are ULP
-/// of 1/8.
+/// The derivative of gelu_tanh, within 8 ULP. For x in [-2, -0.5], around its zero, the
+/// absolute error is under epsilon instead: 2^-23 in float and 2^-52 in double.
 template <class V>
 ULPZERO_FN V gelu_tanh_slope(const V& x) {
   using T = ScalarOf<V>;

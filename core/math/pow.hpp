@@ -14,16 +14,16 @@ ULPZERO_FN V pow(const V& x, const V& y) {
   const V size = abs(x);
   const Twofold<V> log = twofold_log(size);
   const V log_high = select(size == T{0}, V(-infinity), select(size < infinity, log.high, size));
-  const Twofold<V> product = exact_product(y, log_high);
-  const V magnitude = exp(Twofold<V>{product.high, fma(y, log.low, product.low)});
+  // Any larger y, infinity too, acts as this even integer does.
+  const V power = at_most(at_least(y, T{-0x1p80}), T{0x1p80});
+  const Twofold<V> product = exact_product(power, log_high);
+  const V magnitude = exp(Twofold<V>{product.high, fma(power, log.low, product.low)});
 
-  const V half = y * T{0.5};
-  const auto integer = trunc(y) == y;
-  const auto odd = integer && trunc(half) != half;
-  const auto one = y == T{0} || x == T{1} || (x == T{-1} && abs(y) == infinity);
-  const auto complex = x < T{0} && x > -infinity && !integer;
-  const V result = select(odd, copysign(magnitude, x), magnitude);
-  return select(one, V(T{1}), select(complex, V(Ieee<T>::nan), result));
+  const V from_even = fma(rint(power * T{0.5}), V(T{-2}), power);
+  const auto no_real_root = x < T{0} && size < infinity && from_even != T{0};
+  const V result = select(abs(from_even) == T{1}, copysign(magnitude, x),
+                          select(no_real_root, V(Ieee<T>::nan), magnitude));
+  return select(y == T{0} || x == T{1}, V(T{1}), result);
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::math
