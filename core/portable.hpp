@@ -98,7 +98,11 @@ namespace ulpzero::detail {
 
 /// The upper half of the full product.
 ULPZERO_FN std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+#if defined(__CUDA_ARCH__)
+  return __umulhi(a, b);
+#else
   return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32);
+#endif
 }
 ULPZERO_FN std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
 #if defined(__CUDA_ARCH__)

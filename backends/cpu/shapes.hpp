@@ -40,7 +40,7 @@ struct Map {
   static constexpr int look_ahead = 8;
 };
 
-template <int bytes, int inputs, bool light>
+template <int bytes, int inputs>
 struct Strips : TileShape<1024 / lane_count / (16 / bytes), 16 / bytes> {};
 
 template <int pack_, int packs_, int batch_>

@@ -82,11 +82,12 @@ struct Map {
   static constexpr int look_ahead = 0;  ///< Lines to prefetch.
 };
 
-/// For elementwise programs whose widest words have this many bytes.
-template <int bytes, int inputs, bool light>
-struct Strips : TileShape<(light && inputs == 1 ? 4 : 2), 16 / bytes> {
+/// For elementwise programs whose widest words have this many bytes. Many small strips in flight
+/// beat fewer large ones.
+template <int bytes, int inputs>
+struct Strips : TileShape<2, 16 / bytes> {
   static constexpr int threads = 256;
-  static constexpr int teams = 4;
+  static constexpr int teams = inputs < 3 ? 6 : 4;
 };
 
 /// Each lane sums `packs` packs of a row, from `batch` rows at a time.

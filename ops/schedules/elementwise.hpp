@@ -34,7 +34,7 @@ struct ElementwiseKernel {
   static constexpr int operands = 1 + sizeof...(In);
   static constexpr bool wide =
       ((sizeof(Out) == 8) || ... || (sizeof(In) == 8 && std::is_arithmetic_v<In>));
-  using Shape = shapes::Strips<wide ? 8 : 4, sizeof...(In), Program::light>;
+  using Shape = shapes::Strips<wide ? 8 : 4, sizeof...(In)>;
   using bounds = Shape;
   static constexpr int size = Shape::values * lane_count;
 
