@@ -1,0 +1,84 @@
+#include <ulpzero/core/math/erf.hpp>
+#include <ulpzero/core/math/gamma.hpp>
+#include <ulpzero/core/math/logistic.hpp>
+#include <ulpzero/ops/elementwise/kernels.hpp>
+#include <ulpzero/ops/schedules/elementwise.hpp>
+
+namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+namespace {
+
+template <class T>
+struct SpecialProgram : CostlyProgram<T, T> {
+  using V = Lanes<T>;
+  Special function;
+
+  template <class... Strips>
+  ULPZERO_KERNEL void operator()(Strips&... strips) const {
+    const auto each = [&](const auto& f) { for_values(f, strips...); };
+    switch (function) {
+      case Special::erf: return each([](V x) { return math::erf(x); });
+      case Special::erfc: return each([](V x) { return math::erfc(x); });
+      case Special::erfinv: return each([](V x) { return math::erfinv(x); });
+      default: return each([](V x) { return math::gelu(x); });
+    }
+  }
+};
+
+template <class T>
+struct GammaProgram : CostlyProgram<T, T> {
+  using V = Lanes<T>;
+
+  template <class... Strips>
+  ULPZERO_KERNEL void operator()(Strips&... strips) const {
+    for_values([](V x) { return math::tgamma(x); }, strips...);
+  }
+};
+
+template <class T>
+struct SlopeProgram : CostlyProgram<T, T, T> {
+  using V = Lanes<T>;
+  Slope function;
+
+  template <class... Strips>
+  ULPZERO_KERNEL void operator()(Strips&... strips) const {
+    const auto each = [&](const auto& f) { for_values(f, strips...); };
+    switch (function) {
+      case Slope::silu: return each([](V grad, V x) { return grad * math::silu_slope(x); });
+      case Slope::gelu: return each([](V grad, V x) { return grad * math::gelu_slope(x); });
+      default: return each([](V grad, V x) { return grad * math::gelu_tanh_slope(x); });
+    }
+  }
+};
+
+}  // namespace
+}  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
+
+namespace ulpzero::detail {
+
+using namespace kernel;  // NOLINT(google-build-using-namespace)
+
+template <>
+void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
+                                        Special function) {
+  with_floating_strip(problem.dtype(1), [&](auto type) {
+    run_elementwise(call, problem, SpecialProgram<TypeIn<decltype(type)>>{{}, function});
+  });
+}
+
+template <>
+void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
+                                        Gamma /*function*/) {
+  with_floating_strip(problem.dtype(1), [&](auto type) {
+    run_elementwise(call, problem, GammaProgram<TypeIn<decltype(type)>>{});
+  });
+}
+
+template <>
+void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
+                                        Slope function) {
+  with_floating_strip(problem.dtype(1), [&](auto type) {
+    run_elementwise(call, problem, SlopeProgram<TypeIn<decltype(type)>>{{}, function});
+  });
+}
+
+}  // namespace ulpzero::detail
