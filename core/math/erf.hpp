@@ -56,7 +56,7 @@ class GaussianTail {
   ULPZERO_FN explicit GaussianTail(const V& a) : a_(a) {
     const V step(T{1} / knee);
     const V sum = fma(a, step, V(T{1}));
-    w_ = rough_reciprocal(sum);
+    w_ = rough_reciprocal(sum);  // Enough, since its error is carried along.
     w_error_ = fma(-w_, fma(a, step, T{1} - sum), fma(-w_, sum, V(T{1})));
   }
 
@@ -67,7 +67,7 @@ class GaussianTail {
     return product(exponent(), p, factor);
   }
 
-  /// The same, times w.
+  /// The same, times w. The error of w joins the exponent, since exp(e) is 1 + e for so small an e.
   [[nodiscard]] ULPZERO_FN V weighted(const V& p, const V& factor) const {
     const Twofold<V> x = exponent();
     return product({x.high, x.low + w_error_}, p * w_, factor);
@@ -171,6 +171,7 @@ ULPZERO_FN V gelu_slope(const V& x) {
         -0x1.cc1e2623d9a89p-3, 0x1.ef4ff8013791fp-3, -0x1.a763001ac67d8p-3, 0x1.d94de78425463p-2);
     zero = {0x1.80ead197f00b4p-1, -0x1.13e74c58cada8p-56};
   }
+  // `lost` has all that `distance` lacks from a = 1/2 on, and below that nothing cancels.
   const V distance = zero.high - a;
   const V lost = (zero.high - (distance + a)) + zero.low;
   const V left = tail.times(fma(distance, p, lost * p), V(T{1}));

@@ -54,6 +54,7 @@ ULPZERO_RARE_FN Quadrant<T> quadrant_of_huge(T x) {
 
   const auto bits = bit_cast<Word>(static_cast<double>(x));
   const Word mantissa = (bits & Format::fraction) | (Format::fraction + 1);
+  // Bit i of the table is worth 2^(63 - i). Those before `start` only add multiples of 4.
   const int start = static_cast<int>(bits >> Format::fraction_bits) - Format::bias + 10;
   const auto window = [&](int i) {
     const Word* words = two_over_pi + start / 64 + i;
@@ -92,7 +93,8 @@ ULPZERO_FN Quadrant<V> quadrant(V x) {
   const V shifted = fma(x, V(static_cast<T>(0x1.45f306dc9c883p-1)), V(rounder));
   const V k = shifted - rounder;
 
-  // Both `first` and `first - high` are exact.
+  // Both `first` and `first - high` are exact. Up to `huge`, three parts of pi/2 are enough for
+  // the worst cancellation.
   const V first = fma(k, V(-Pi::high), x);
   V high = first - k * Pi::middle;
   V low = fma(k, V(-Pi::low), fma(k, V(-Pi::middle), first - high));

@@ -1,8 +1,6 @@
 // Floating-point division to a whole quotient, as Python and NumPy define it.
 #pragma once
 
-#include <limits>
-
 #include <ulpzero/core/math/scalar.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::math {
@@ -13,7 +11,7 @@ template <class V>
 struct ShortDivision {
   using T = ScalarOf<V>;
   /// Below this, NumPy's rounded formula for the quotient is exact too.
-  static constexpr T longest = static_cast<T>((Ieee<T>::fraction + 1) / 4);
+  static constexpr T longest = static_cast<T>(Ieee<T>::fraction + 1) / 4;
 
   V whole;
   V rest;

@@ -40,19 +40,19 @@ def fit(name, bits, count, low, high, target):
     # Least squares, reweighted towards the least maximum (Lawson's algorithm). Each coefficient is
     # rounded as back substitution finds it, so that the later ones make up for its rounding.
     weights = [mpf(1)] * size
-    columns = list(zip(*rows))
+    columns = list(zip(*rows, strict=True))
     for precision in [mp.prec] * 6 + [bits]:
-        weighted = [[w * c for w, c in zip(weights, column)] for column in columns]
+        weighted = [[w * c for w, c in zip(weights, column, strict=True)] for column in columns]
         system = [[mp.fdot(row, column) for column in [*columns, goals]] for row in weighted]
         for i in range(count):
             for j in range(i + 1, count):
                 factor = system[j][i] / system[i][i]
-                system[j] = [a - factor * b for a, b in zip(system[j], system[i])]
+                system[j] = [a - factor * b for a, b in zip(system[j], system[i], strict=True)]
         p = [0] * count
         for i in reversed(range(count)):
             p[i] = rounded((system[i][-1] - mp.fdot(system[i][:-1], p)) / system[i][i], precision)
-        errors = [abs(mp.fdot(row, p) - goal) for row, goal in zip(rows, goals)]
-        weights = [w * error for w, error in zip(weights, errors)]
+        errors = [abs(mp.fdot(row, p) - goal) for row, goal in zip(rows, goals, strict=True)]
+        weights = [w * error for w, error in zip(weights, errors, strict=True)]
     show(name, bits, p, f"bits: {float(-mp.log(max(errors), 2)):.1f}")
 
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <vector>
 
@@ -35,7 +36,7 @@ T plain_floor_divide(T x, T y) {
 template <class T, class Ours>
 void check_equal(const Ours& ours, T (*plain)(T, T)) {
   using Limits = std::numeric_limits<T>;
-  Samples<T, 2> samples;
+  Samples<T, 2> samples(4000);
   samples.add_between(-4, 4);
   samples.add_binades(-Limits::digits, 4);
   samples.add_binades(Limits::min_exponent - Limits::digits, Limits::min_exponent + 30);
@@ -48,7 +49,7 @@ void check_equal(const Ours& ours, T (*plain)(T, T)) {
   const std::vector<T> found = samples.results(ours);
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Point<T, 2> point = samples.points()[i];
-    REQUIRE_MESSAGE(identical(found[i], plain(point[0], point[1])), "at", in_hex(point));
+    if (!identical(found[i], plain(point[0], point[1]))) FAIL("differs at", in_hex(point));
   }
 }
 

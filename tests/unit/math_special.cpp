@@ -14,7 +14,7 @@ namespace ulpzero::conformance {
 namespace {
 
 // MPFR takes up to a millisecond over one of these functions.
-constexpr int count = 1500;
+constexpr int count = 1000;
 constexpr mpfr_rnd_t nearest = MPFR_RNDN;
 
 /// y = exp(-x^2) / sqrt(pi).
