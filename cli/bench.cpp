@@ -14,14 +14,27 @@ namespace {
 
 using conformance::Case;
 
+Json json_of_operands(const std::vector<conformance::Operand>& operands) {
+  using Kind = conformance::Values::Kind;
+  Json list = Json::array();
+  for (const conformance::Operand& operand : operands) {
+    Json json{{"dtype", name_of(operand.dtype)},
+              {"shape", json_of(operand.shape)},
+              {"strides", json_of(operand.descriptor().strides)}};
+    const conformance::Values& v = operand.values;
+    if (v.kind == Kind::between) json["range"] = {v.a, v.b};
+    if (v.kind == Kind::uniform) json["range"] = {v.start, v.start + v.length};
+    list.push_back(json);
+  }
+  return list;
+}
+
 Json json_of_row(const Case& c, const conformance::Benchmark& row,
                  const perf::Measurement& measured) {
-  const Tensor input = c.inputs.front().descriptor();
   Json json{{"name", c.name},
             {"op", c.op},
-            {"dtype", name_of(input.dtype)},
-            {"shape", json_of(input.shape)},
-            {"strides", json_of(input.strides)},
+            {"inputs", json_of_operands(c.inputs)},
+            {"outputs", json_of_operands(c.outputs)},
             {"axis", json_of(c.axes)},
             {"time_us", measured.time_us},
             {"floor_us", measured.floor_us},
@@ -44,8 +57,11 @@ void print_row(const std::string& name, const Cells&... cells) {
 }  // namespace
 
 ExitStatus run_bench(const BenchOptions& options, bool json) {
-  const Cases cases = select(
-      options.filters, {[](const Case& c) { return c.benchmark.has_value(); }}, "benchmark row");
+  const Group wanted = [&](const Case& c) {
+    return c.benchmark && (c.benchmark->core || !options.core);
+  };
+  const Cases cases =
+      select(options.filters, {wanted}, options.core ? "core row" : "benchmark row");
   if (options.list) {
     print_names(cases, json);
     return fine;

@@ -34,6 +34,7 @@ struct PlanOptions {
 
 struct BenchOptions {
   std::vector<std::string> filters;
+  bool core = false;
   bool cold = false;
   bool host = false;
   bool list = false;

@@ -86,6 +86,7 @@ void describe_options(CLI::App& command, PlanOptions& options) {
 
 void describe_options(CLI::App& command, BenchOptions& options) {
   add_selection(command, options.filters, options.list);
+  command.add_flag("--core", options.core, "Only the rows that count in the comparison");
   command.add_flag("--cold", options.cold, "Flush the cache before each timed call");
   command.add_flag("--host", options.host, "Time the CPU backend of a GPU build");
 }

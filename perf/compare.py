@@ -20,16 +20,18 @@ from peers import PEER_NAMES, Call, Peer, Row, load_peer
 
 BATCH_SECONDS = 0.01  # Long enough to hide the wait for the device that ends a batch.
 FEWEST_BATCHES = 3
+SLOW_SECONDS = 0.25  # A call that takes longer is timed once.
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--device", choices=["cpu", "cuda"], default="cpu")
-    add("--filter", metavar="GLOB", help="only the rows whose names match")
+    add("--filter", action="append", default=[], metavar="GLOB", help="may be repeated")
+    add("--core", action="store_true", help="only the rows that count in the means")
     add("--peers", default=",".join(PEER_NAMES), help="default: %(default)s")
     add("--threads", type=int, help="CPU cores for every contestant (default: all)")
-    add("--budget", type=float, default=0.2, metavar="SECONDS", help="for each peer on each row")
+    add("--budget", type=float, default=0.1, metavar="SECONDS", help="for each peer on each row")
     add("--ulpzero", type=Path, metavar="PATH", help="default: build/DEVICE/bin/ulpzero")
     add("--json", type=Path, metavar="FILE", help="also write the results here, row by row")
     arguments = parser.parse_args()
@@ -56,9 +58,11 @@ def confine_to(threads: int) -> None:
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
 
 
-def run_bench(ulpzero: Path, device: str, pattern: str | None) -> dict[str, Any]:
+def run_bench(arguments: argparse.Namespace) -> dict[str, Any]:
+    ulpzero, device = arguments.ulpzero, arguments.device
     command = [str(ulpzero.absolute()), "bench", "--json"]
-    command += ["--filter", pattern] if pattern else []
+    command += [f"--filter={pattern}" for pattern in arguments.filter]
+    command += ["--core"] if arguments.core else []
     command += ["--host"] if device == "cpu" else []
     bench = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if bench.returncode != 0:
@@ -91,7 +95,8 @@ def median_microseconds(peer: Peer, call: Call, budget: float) -> float:
     while (first := seconds_per_call(calls)) * calls < BATCH_SECONDS:
         calls *= 2
     samples = [first]
-    while len(samples) < FEWEST_BATCHES or time.perf_counter() < deadline:
+    fewest = FEWEST_BATCHES if first < SLOW_SECONDS else 1
+    while len(samples) < fewest or time.perf_counter() < deadline:
         samples.append(seconds_per_call(calls))
     return statistics.median(samples) * 1e6
 
@@ -100,9 +105,8 @@ def time_peer(name: str, peer: Peer, row: Row, budget: float) -> float | None:
     """The time of the peer's fastest way to compute the row, if it has one."""
     try:
         times = [median_microseconds(peer, call, budget) for call in peer.calls(row)]
-    except (
-        Exception
-    ) as error:  # Out of memory or a compiler's fault should not cost the other rows.
+    except Exception as error:
+        # Out of memory or a compiler's fault should not cost the other rows.
         reason = str(error).strip().partition("\n")[0]
         print(f"compare: {name} failed on {row['name']}: {reason}", file=sys.stderr)
         return None
@@ -141,7 +145,7 @@ def main() -> None:
     arguments = parse_arguments()
     confine_to(arguments.threads)
     # ulpzero goes first, before any peer holds memory or keeps threads spinning.
-    report = run_bench(arguments.ulpzero, arguments.device, arguments.filter)
+    report = run_bench(arguments)
     peers = dict(load_peers(arguments.peers, arguments.device))
 
     setting = [report["device"]["name"], f"copy {report['copy_bytes_per_second'] / 1e9:.0f} GB/s"]

@@ -1,11 +1,18 @@
 """The libraries that ulpzero is timed against, behind one interface."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Protocol
 
 PEER_NAMES = ["torch", "torch.compile", "jax"]
 
+# The operators that have core rows. The peers that compile each row are timed on these alone.
+CORE_OPS = (
+    *("sum", "var", "argmax", "softmax", "take_gradient", "add", "tanh", "exp", "copy"),
+    *("cumulative_sum", "layer_norm", "cross_entropy_with_gradient"),
+)
+
 Row = dict[str, Any]  # One of the rows that `ulpzero bench --json` prints.
+Operand = dict[str, Any]  # One of a row's inputs or outputs.
 Call = Callable[[], Any]
 
 # Indices, before rounding down, from an array `u` that is uniform in [0, 1).
@@ -14,6 +21,15 @@ DISTRIBUTIONS: dict[str, Callable[[Any, int], Any]] = {
     "zipf": lambda u, length: length**u - 1,
     "equal": lambda u, length: u * 0,
 }
+
+
+def with_scalars(row: Row, tensors: Iterable[Any]) -> list[Any]:
+    """The row's arguments: its input tensors, with each scalar operand in its place."""
+    arguments = list(tensors)
+    for place in range(3):
+        if f"scalar{place}" in row:
+            arguments.insert(place, row[f"scalar{place}"])
+    return arguments
 
 
 class Peer(Protocol):

@@ -1,34 +1,30 @@
 """PyTorch, eager and under torch.compile."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
 import torch
 
-from peers import DISTRIBUTIONS, Call, Row
+from peers import CORE_OPS, DISTRIBUTIONS, Call, Operand, Row, with_scalars
+from peers.torch_ops import ALLOCATING, WRITING
 
 
-def argmax(x: torch.Tensor, axes: list[int], **out: torch.Tensor) -> torch.Tensor:
-    return torch.argmax(x, axes[0] if len(axes) == 1 else None, **out)
+def make_output(operand: Operand, device: str) -> torch.Tensor:
+    dtype = getattr(torch, operand["dtype"])
+    return torch.empty_strided(operand["shape"], operand["strides"], dtype=dtype, device=device)
 
 
-def softmax(x: torch.Tensor, axes: list[int], **out: torch.Tensor) -> torch.Tensor:
-    return torch.softmax(x, axes[0], **out)
-
-
-ALONG_AXES: dict[str, Callable[..., torch.Tensor]] = {
-    "sum": torch.sum,
-    "var": partial(torch.var, correction=0),
-    "argmax": argmax,
-    "softmax": softmax,
-}
-
-
-def make_values(row: Row, device: str) -> torch.Tensor:
-    shape, strides = row["shape"], row["strides"]
+def make_input(operand: Operand, device: str) -> torch.Tensor:
+    shape, strides = operand["shape"], operand["strides"]
     span = 1 + sum((extent - 1) * stride for extent, stride in zip(shape, strides, strict=True))
-    storage = torch.randn(span, device=device).to(getattr(torch, row["dtype"]))
+    storage = torch.empty(span, dtype=getattr(torch, operand["dtype"]), device=device)
+    if not storage.is_floating_point():
+        storage.random_(*operand.get("range", ()))
+    elif "range" in operand:
+        storage.uniform_(*operand["range"])
+    else:
+        storage.normal_()
     return storage.as_strided(shape, strides)
 
 
@@ -40,7 +36,7 @@ def make_indices(row: Row, device: str) -> torch.Tensor:
 class TorchEager:
     """Writes into an existing output where PyTorch can, as ulpzero does."""
 
-    ops: Collection[str] = (*ALONG_AXES, "take_gradient")
+    ops: Collection[str] = (*WRITING, *ALLOCATING, "take_gradient")
 
     def __init__(self, device: str) -> None:
         if device == "cuda" and not torch.cuda.is_available():
@@ -50,12 +46,21 @@ class TorchEager:
         self.version = str(torch.__version__)
 
     def calls(self, row: Row) -> list[Call]:
-        x = make_values(row, self.device)
-        if row["op"] != "take_gradient":
-            call = partial(ALONG_AXES[row["op"]], x, row["axis"])
-            return [partial(call, out=call())]
+        if any(stride < 0 for operand in row["inputs"] for stride in operand["strides"]):
+            return []
+        if row["op"] == "take_gradient":
+            x = make_input(row["inputs"][0], self.device)
+            return self.take_gradient(x, make_indices(row, self.device), row["length"])
+        return [self.bind(row, [make_input(operand, self.device) for operand in row["inputs"]])]
 
-        indices, length = make_indices(row, self.device), row["length"]
+    def bind(self, row: Row, tensors: list[torch.Tensor]) -> Call:
+        arguments = with_scalars(row, tensors)
+        if row["op"] in ALLOCATING:
+            return partial(ALLOCATING[row["op"]](row), *arguments)
+        out = make_output(row["outputs"][0], self.device)
+        return partial(WRITING[row["op"]](row), *arguments, out=out)
+
+    def take_gradient(self, x: torch.Tensor, indices: torch.Tensor, length: int) -> list[Call]:
         table = x.new_empty(length, x.shape[1])
         return [
             lambda: table.zero_().index_add_(0, indices, x),
@@ -67,16 +72,20 @@ class TorchEager:
             torch.cuda.synchronize()
 
 
-class TorchCompiled(TorchEager):
-    def calls(self, row: Row) -> list[Call]:
-        # After eight shapes of one function, torch.compile would fall back on eager in silence.
-        torch.compiler.reset()
-        compiled = partial(torch.compile, dynamic=False, fullgraph=True)
-        x = make_values(row, self.device)
-        if row["op"] != "take_gradient":
-            op, axes = ALONG_AXES[row["op"]], row["axis"]
-            return [partial(compiled(lambda x: op(x, axes)), x)]
+def compiled(function: Any) -> Any:
+    # After eight shapes of one function, torch.compile would fall back on eager in silence.
+    torch.compiler.reset()
+    return torch.compile(function, dynamic=False, fullgraph=True)
 
-        shape = (row["length"], x.shape[1])
+
+class TorchCompiled(TorchEager):
+    ops = CORE_OPS
+
+    def bind(self, row: Row, tensors: list[torch.Tensor]) -> Call:
+        op = (WRITING | ALLOCATING)[row["op"]](row)
+        return partial(compiled(lambda *arguments: op(*arguments)), *with_scalars(row, tensors))
+
+    def take_gradient(self, x: torch.Tensor, indices: torch.Tensor, length: int) -> list[Call]:
+        shape = (length, x.shape[1])
         gradient = compiled(lambda x, indices: x.new_zeros(shape).index_add_(0, indices, x))
-        return [partial(gradient, x, make_indices(row, self.device))]
+        return [partial(gradient, x, indices)]

@@ -20,15 +20,14 @@ def test_json_describes_each_call_well_enough_to_repeat_it(ulpzero):
     assert total == {
         "name": SUM,
         "op": "sum",
-        "dtype": "float32",
-        "shape": [851968, 2],
-        "strides": [2, 1],
+        "inputs": [{"dtype": "float32", "shape": [851968, 2], "strides": [2, 1]}],
+        "outputs": [{"dtype": "float32", "shape": [851968], "strides": [1]}],
         "axis": [1],
         "bytes": 851968 * 3 * 4,
         "target_us": 8,
         "core": True,
     }
-    assert gradient["shape"] == [4096, 512]
+    assert gradient["inputs"][0]["shape"] == [4096, 512]
     assert (gradient["indices"], gradient["length"]) == (4096, 10497)
     assert gradient["distribution"] == "zipf"
     assert gradient["bytes"] == (4096 + 10497) * 512 * 4 + 4096 * 8

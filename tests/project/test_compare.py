@@ -84,6 +84,15 @@ def test_the_mean_covers_the_core_rows_that_a_peer_ran(run, tmp_path):
     assert results["rows"][0]["peers_us"] == {"torch": pytest.approx(20)}
 
 
+def test_a_slow_call_is_timed_once():
+    peer = MockPeer()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(compare.time, "perf_counter", lambda: peer.now)
+        time_us = compare.median_microseconds(peer, lambda: peer.queue(400_000), budget=0.1)
+    assert time_us == pytest.approx(400_000)
+    assert peer.now == pytest.approx(0.8)
+
+
 def test_times_from_another_device_are_refused(run):
     with pytest.raises(SystemExit, match="ran on cpu, not on cuda"):
         run("--device=cuda")

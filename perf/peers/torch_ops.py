@@ -1,0 +1,111 @@
+"""PyTorch's spelling of each operator."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+from peers import Row
+
+aten = torch.ops.aten
+
+Function = Callable[..., Any]
+Spelling = Callable[[Row], Function]  # Binds a row's options.
+
+SAME_NAME = """
+    abs acos acosh add asin asinh atan atan2 atanh bitwise_and bitwise_left_shift bitwise_or
+    bitwise_right_shift bitwise_xor ceil clip copysign cos cosh divide erf erfc erfinv exp expm1
+    floor floor_divide greater greater_equal hypot less less_equal log log10 log1p log2 logaddexp
+    logical_and logical_not logical_or logical_xor maximum minimum multiply negative nextafter
+    not_equal pow reciprocal remainder round rsqrt sigmoid sign signbit sin sinh sqrt square
+    subtract tan tanh trunc where
+"""
+
+
+def plain(function: Function) -> Spelling:
+    return lambda row: function
+
+
+def along(function: Function, **options: Any) -> Spelling:
+    return lambda row: partial(function, dim=row["axis"], **options)
+
+
+def along_one(function: Function) -> Spelling:
+    return lambda row: partial(function, dim=row["axis"][0] if len(row["axis"]) == 1 else None)
+
+
+def copy(x: torch.Tensor, out: torch.Tensor | None = None) -> torch.Tensor:
+    return x.clone(memory_format=torch.contiguous_format) if out is None else out.copy_(x)
+
+
+def gradient(function: Any, **options: Any) -> Spelling:
+    return plain(lambda grad, x, out: function.grad_input(grad, x, grad_input=out, **options))
+
+
+def layer_norm(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
+    return functional.layer_norm(x, weight.shape, weight, bias)
+
+
+def cross_entropy_with_gradient(logits: torch.Tensor, labels: torch.Tensor) -> Any:
+    if torch.compiler.is_compiling():  # One graph for both halves, so that they can fuse.
+        return torch.func.grad_and_value(functional.cross_entropy)(logits, labels)
+    loss = functional.cross_entropy(logits.requires_grad_(), labels)
+    return torch.autograd.grad(loss, logits), loss
+
+
+def pad(row: Row) -> Function:
+    mode = {"edge": "replicate", "wrap": "circular"}.get(row["mode"], row["mode"])
+    # PyTorch lists the widths from the last axis, and wants a first one that is not padded.
+    before, after = (row[side].split("x")[:0:-1] for side in ("before", "after"))
+    widths = [int(width) for pair in zip(before, after, strict=True) for width in pair]
+    return partial(functional.pad, pad=widths, mode=mode)
+
+
+# These take `out`.
+WRITING: dict[str, Spelling] = {
+    **{name: plain(getattr(torch, name)) for name in SAME_NAME.split()},
+    "sum": along(torch.sum),
+    "var": along(torch.var, correction=0),
+    "argmax": along_one(torch.argmax),
+    "softmax": along_one(torch.softmax),
+    "cumulative_sum": along_one(torch.cumsum),
+    "cumulative_prod": along_one(torch.cumprod),
+    "bitwise_invert": plain(torch.bitwise_not),
+    "equal": plain(torch.eq),
+    "fma": plain(lambda a, b, c, out: torch.addcmul(c, a, b, out=out)),
+    "positive": plain(copy),
+    "relu": plain(partial(torch.clamp_min, min=0)),
+    "silu": plain(aten.silu.out),
+    "gelu": lambda row: partial(aten.gelu.out, approximate=row.get("form", "none")),
+    "gelu_gradient": lambda row: gradient(aten.gelu_backward, approximate=row.get("form", "none"))(
+        row
+    ),
+    "relu_gradient": gradient(aten.threshold_backward, threshold=0),
+    "sigmoid_gradient": gradient(aten.sigmoid_backward),
+    "silu_gradient": gradient(aten.silu_backward),
+    "tanh_gradient": gradient(aten.tanh_backward),
+    "astype": plain(copy),
+    "copy": plain(copy),
+    "fill": plain(lambda out: out.fill_(1)),
+    "arange": plain(lambda out: torch.arange(out.numel(), out=out)),
+    "concat": lambda row: lambda *parts, out: torch.cat(parts, row["axis"][0], out=out),
+    "tril": plain(torch.tril),
+    "triu": plain(torch.triu),
+    "random_uniform": plain(lambda out: out.uniform_()),
+    "random_normal": plain(lambda out: out.normal_()),
+    "random_integers": lambda row: lambda out: out.random_(row["low"], row["high"]),
+    "random_bernoulli": lambda row: lambda out: out.bernoulli_(row["p"]),
+}
+
+# These return a new tensor.
+ALLOCATING: dict[str, Spelling] = {
+    "isfinite": plain(torch.isfinite),
+    "isinf": plain(torch.isinf),
+    "isnan": plain(torch.isnan),
+    "pad": pad,
+    "dropout": lambda row: partial(functional.dropout, p=row["p"]),
+    "layer_norm": plain(layer_norm),
+    "cross_entropy_with_gradient": plain(cross_entropy_with_gradient),
+}
