@@ -48,7 +48,8 @@ Cases select_cases(const ConformOptions& options) {
                 "case");
 }
 
-/// Reports each case that does not pass to `log` at once, and progress to a terminal.
+/// Reports each sweep, and each case that does not pass, to `log` at once, and progress to a
+/// terminal.
 Records run_cases(const Cases& cases, const conformance::Settings& settings, std::ostream& log) {
   const bool terminal = isatty(STDERR_FILENO) != 0;
   Records records;
@@ -61,7 +62,10 @@ Records run_cases(const Cases& cases, const conformance::Settings& settings, std
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     records.push_back({c, outcome, taken.count()});
     if (terminal) std::cerr << "\r\033[K";
-    if (outcome.status == Status::passed) continue;
+    if (outcome.status == Status::passed) {
+      if (outcome.worst) log << c->name << ": " << describe(*outcome.worst) << '\n' << std::flush;
+      continue;
+    }
     log << (outcome.status == Status::failed ? "FAILED " : "SKIPPED ") << c->name << ": "
         << outcome.reason << '\n'
         << std::flush;
@@ -85,6 +89,10 @@ Json report_of(const Records& records, const std::string& profile) {
                                {"reason", or_null(outcome.reason)},
                                {"digest", or_null(outcome.digest)},
                                {"seconds", seconds}});
+    if (outcome.worst) {
+      report["cases"].back()["worst"] = {{"ulps", outcome.worst->ulps},
+                                         {"argument", outcome.worst->argument}};
+    }
   }
   return report;
 }
@@ -97,8 +105,7 @@ Digests updated(Digests digests, const Records& records) {
     digests = current;
   }
   for (const auto& [c, outcome, seconds] : records) {
-    if (outcome.status == Status::passed && c->tier() != Tier::huge)
-      digests[c->name] = outcome.digest;
+    if (outcome.status == Status::passed && c->has_digest()) digests[c->name] = outcome.digest;
   }
   return digests;
 }
@@ -131,20 +138,20 @@ ExitStatus run_conform(const ConformOptions& options, bool json) {
       << std::flush;
 
   conformance::Settings settings{.profile = options.limits,
-                                 .reference = options.reference ? Tier::large : Tier::quick};
+                                 .reference = options.reference ? Tier::huge : Tier::quick};
   if (digest_file) settings.digests = nullptr;
   const Records records = run_cases(cases, settings, log);
-  const bool good = count(records, Status::failed) == 0 && count(records, Status::passed) != 0;
+  const bool some_passed = count(records, Status::passed) != 0;
 
-  if (digest_file && !good) log << "No digest was written.\n";
+  if (digest_file && !some_passed) log << "No digest was written.\n";
   log << count(records, Status::passed) << " passed, " << count(records, Status::failed)
       << " failed, " << count(records, Status::skipped) << " skipped\n";
   const std::string report = text_of(report_of(records, options.limits));
   if (json) std::cout << report;
   if (report_file) report_file->write(report);
-  if (digest_file && good)
+  if (digest_file && some_passed)
     digest_file->write(conformance::format_digests(updated(old_digests, records)));
-  return good ? fine : failed;
+  return some_passed && count(records, Status::failed) == 0 ? fine : failed;
 }
 
 }  // namespace ulpzero::cli

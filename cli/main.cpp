@@ -53,10 +53,11 @@ void describe_options(CLI::App& command, ConformOptions& options) {
       ->type_name("BACKEND")
       ->check(CLI::IsMember({"cpu", "cuda", "hip", "emulated"}));
   command.add_option("--report", options.report, "Write a JSON report")->type_name("FILE");
-  command.add_flag("--reference", options.reference, "Run the reference in the large tier too");
+  command.add_flag("--reference", options.reference,
+                   "Run the reference in the large tier too, and the sweeps of the huge one");
   command
       .add_option("--write-digests", options.write_digests,
-                  "Run the reference and, if no case fails, update the digests in this file")
+                  "Run the reference, and update the digests of the cases that pass in this file")
       ->type_name("FILE");
 }
 

@@ -53,8 +53,9 @@ ExitStatus run_plan(const PlanOptions& options, bool json) {
                               {"scratch_bytes", plan.scratch_bytes}});
     return fine;
   }
-  std::cout << options.op << " of " << options.dtype << ' ' << Dims(options.shape) << " over axes "
-            << c.axes << " on " << text_of(device) << '\n';
+  std::cout << options.op << " of " << options.dtype << ' ' << Dims(options.shape);
+  if (!c.axes.empty()) std::cout << " over axes " << c.axes;
+  std::cout << " on " << text_of(device) << '\n';
   print_row("launch", "tasks", "teams", "threads", "team threads", "team scratch");
   for (const Launch& launch : plan.launches) {
     print_row(

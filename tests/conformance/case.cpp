@@ -27,14 +27,44 @@ int Call::single_axis(int fallback) const {
   return static_cast<int>(list[0]);
 }
 
-Case::Case(const Call& call) : name(call.op), op(call.op), axes(call.axes()) {
+Case::Case(const Call& call) : name(call.op), op(call.op), dtype(call.dtype), axes(call.axes()) {
   tag(std::string(name_of(call.dtype)));
   tag(spell(call.shape, "scalar"));
   if (const std::optional<Dims>& list = call.axis.list()) tag("axis" + spell(*list, "_none"));
-  tag(name_of(call.values));
+  if (call.values.kind != Values::Kind::poison) tag(name_of(call.values));
   tag(name_of(call.layout));
   if (const std::string out = name_of(call.out); !out.empty()) tag("out_" + out);
 }
+
+void refuse_axis(const Call& call) {
+  if (call.axis.list()) throw std::invalid_argument(call.op + " takes no axis");
+}
+
+Case without_axis(const Call& call) {
+  refuse_axis(call);
+  Case c(call);
+  c.axes = {};
+  return c;
+}
+
+Case like_its_input(const Call& call) {
+  Case c = without_axis(call);
+  c.inputs = {{call.dtype, call.shape, call.layout, call.values}};
+  c.outputs = {{call.dtype, call.shape, call.out}};
+  return c;
+}
+
+Case without_input(const std::string& op, DType type, const Dims& shape, const Layout& layout) {
+  Case c = without_axis({op, type, shape, {}, {}, poison(), layout});
+  c.outputs = {{type, shape, layout}};
+  return c;
+}
+
+Scalar scalar_for(DType type, double value) {
+  return is_floating(type) ? Scalar(value) : Scalar(static_cast<std::int64_t>(value));
+}
+
+bool Case::built() const { return is_built(dtype) && is_built(converts_to.value_or(dtype)); }
 
 std::int64_t Case::elements() const {
   std::int64_t most = 0;

@@ -13,6 +13,7 @@
 #include <ulpzero/backends/executor.hpp>
 #include <ulpzero/backends/plan.hpp>
 #include <ulpzero/core/axes.hpp>
+#include <ulpzero/core/scalar.hpp>
 #include <ulpzero/tests/conformance/operand.hpp>
 
 namespace ulpzero::conformance {
@@ -42,6 +43,12 @@ struct Benchmark {
   bool core = false;                ///< Whether it counts in the comparison with other libraries.
 };
 
+/// What a function of one float32 is held to on each value of a sweep.
+struct Accuracy {
+  double (*precise)(double);
+  double ulps;
+};
+
 using Tensors = std::vector<Tensor>;
 class Answer;
 
@@ -51,6 +58,8 @@ struct Case {
 
   std::string name;  ///< Unique, and the seed of the inputs.
   std::string op;
+  DType dtype;                       ///< The call's.
+  std::optional<DType> converts_to;  ///< A second type that the build must have.
   Dims axes;
   std::map<std::string, std::variant<std::int64_t, double, std::string>> options;  ///< For reports.
 
@@ -60,16 +69,26 @@ struct Case {
 
   std::function<void(Executor, const Tensors& inputs, const Tensors& outputs)> run;
   std::function<void(const Tensors& inputs, std::vector<Answer>& outputs)> reference;
-  std::optional<Values> closed_form;  ///< Of the first output. The huge tier needs one.
+
+  // The huge tier cannot run `reference`, and needs one of these three.
+  std::optional<Values> closed_form;  ///< Of the first output.
+  /// The bits of the first output at a position. Only a sample of positions is asked.
+  std::function<std::uint64_t(std::int64_t position)> spot;
+  std::optional<Accuracy> sweep;  ///< For an input of `patterns`. See sweep.hpp.
 
   std::optional<Benchmark> benchmark;
   bool founding = false;  ///< Runs under the `tiny` limits whatever its size.
   bool needs_gpu = false;
+  bool may_equal_poison = false;  ///< Only a comparison then finds an unwritten element.
 
+  /// Whether ULPZERO_TYPES kept the types that it needs.
+  [[nodiscard]] bool built() const;
   /// The logical size of the largest operand.
   [[nodiscard]] std::int64_t elements() const;
   /// Follows from the size.
   [[nodiscard]] Tier tier() const;
+  /// Whether a digest is stored for it, which takes a reference that has seen every element.
+  [[nodiscard]] bool has_digest() const { return tier() != Tier::huge || sweep; }
   [[nodiscard]] Plan plan(Executor exec) const;
 
   /// Appends `part` to the name, unless it is empty.
@@ -80,5 +99,20 @@ struct Case {
   Case& core_row(double target_us);
   Case& extra_row(std::optional<double> target_us = {});
 };
+
+/// Throws std::invalid_argument if the call has an axis.
+void refuse_axis(const Call& call);
+
+// The start of a case for an operator that takes no axis.
+
+/// With no operands yet.
+Case without_axis(const Call& call);
+/// With one input, and an output of its type and shape.
+Case like_its_input(const Call& call);
+/// With only an output.
+Case without_input(const std::string& op, DType type, const Dims& shape, const Layout& layout);
+
+/// `value` as the kind of number that operators accept beside tensors of this type.
+Scalar scalar_for(DType type, double value);
 
 }  // namespace ulpzero::conformance

@@ -13,6 +13,8 @@ namespace ulpzero::conformance {
 /// An element of any type, zero-extended.
 using Bits = std::uint64_t;
 
+constexpr bool is_integer(DType type) { return !is_floating(type) && type != DType::boolean; }
+
 /// Rounds once to a floating type, with a canonical NaN. Integer types wrap.
 ULPZERO_FN Bits encode(DType type, double value) {
   switch (type) {

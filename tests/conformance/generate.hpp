@@ -17,6 +17,11 @@ ULPZERO_FN Bits split_mix(Bits seed, std::int64_t position) {
   return z ^ (z >> 31);
 }
 
+/// One element's term in a digest.
+ULPZERO_FN Bits digest_term(std::int64_t position, Bits bits) {
+  return split_mix(split_mix(0, position) ^ bits, 0);
+}
+
 /// All ones is a NaN in every floating type, and not the canonical one.
 constexpr Bits poison_word(DType type) {
   return is_floating(type) ? ~Bits{0} : 0xA5A5A5A5A5A5A5A5U;
@@ -33,6 +38,7 @@ class Generator {
 
   ULPZERO_FN Bits operator()(std::int64_t position) const {
     if (values_.kind == Kind::poison) return poison_;
+    if (values_.kind == Kind::patterns) return Bits(position) * Bits(values_.period) & all_;
     const Bits bits = draw(position);
     return bits == poison_ ? bits - 1 : bits;
   }
@@ -63,6 +69,10 @@ class Generator {
       case Kind::zipf:
         return encode(type_, double(std::int64_t(math::exp(v.a * fraction(random))) - 1));
       case Kind::steps: return encode(type_, v.a + v.b * double(position / v.length % v.period));
+      case Kind::between: return encode(type_, v.a + (v.b - v.a) * fraction(random));
+      case Kind::any_bits: return random & all_;
+      case Kind::near_round: return near_round(random);
+      case Kind::edges: return edge(position / v.length % edge_count);
       default: return encode(type_, Bits(position - v.start) < Bits(v.length) ? v.b : v.a);
     }
   }
@@ -104,6 +114,41 @@ class Generator {
       case 3: return negative | mantissa;
       case 4: return negative | 1;
       default: return negative;
+    }
+  }
+
+  [[nodiscard]] ULPZERO_FN Bits near_round(Bits random) const {
+    const Bits choices = split_mix(random, 1);
+    const Bits neighbour = (choices & 0xFFFF) % 3 - 1;
+    const Bits leading = random & ~(~Bits{0} >> (choices >> 16 & 31));
+    if (!is_floating(type_)) {
+      const Bits magnitude = ((leading | Bits{1} << 63) >> (choices >> 24 & 63)) + neighbour;
+      return ((random & 1) != 0 ? -magnitude : magnitude) & all_;
+    }
+    const auto binade = math::bit_cast<double>((1023 - 28 + (choices >> 32) % 96) << 52);
+    return (either_sign((1 + fraction(leading)) * binade, random) + neighbour) & all_;
+  }
+
+  [[nodiscard]] ULPZERO_FN Bits edge(std::int64_t number) const {
+    const auto choice = static_cast<int>(number / 2);
+    const bool negative = number % 2 != 0;
+    if (!is_floating(type_)) {
+      // 0 to 3, then 7, 8, 31, 32, 63 and 64, then the greatest and the least.
+      const Bits width = choice < 6 ? 8 : choice < 8 ? 32 : 64;
+      const Bits value =
+          choice < 4 ? Bits(choice) : (choice < 10 ? width : sign()) - 1 + choice % 2;
+      return (negative ? -value : value) & all_;
+    }
+    const Bits minus = negative ? sign() : 0;
+    switch (choice) {
+      case 5: return minus | 1;
+      case 6: return minus | encode(type_, 3);
+      case 7: return minus | encode(type_, 0x1p31);
+      case 8: return minus | encode(type_, 0x1p63);
+      case 9: return minus | (infinity_ - 1);
+      case 10: return minus | infinity_;
+      case 11: return minus | infinity_ | 5;
+      default: return minus | encode(type_, 0.5 * choice);
     }
   }
 

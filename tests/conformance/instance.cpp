@@ -23,11 +23,15 @@ Instance::Instance(Executor exec, const Case& c) : exec_(exec), case_(&c) {
 }
 
 std::string Instance::digest() const {
+  std::vector<std::uint64_t> each;
+  each.reserve(output_tensors_.size());
+  for (const Tensor& output : output_tensors_) each.push_back(conformance::digest(exec_, output));
+  return join_digests(each);
+}
+
+std::string join_digests(const std::vector<std::uint64_t>& digests) {
   std::uint64_t all = 0;
-  for (const Tensor& output : output_tensors_) {
-    const std::uint64_t one = conformance::digest(exec_, output);
-    all = XXH64(&one, sizeof one, all);
-  }
+  for (const std::uint64_t one : digests) all = XXH64(&one, sizeof one, all);
   std::ostringstream text;
   text << std::hex << std::setfill('0') << std::setw(16) << all;
   return text.str();

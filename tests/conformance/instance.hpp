@@ -35,6 +35,9 @@ class Instance {
   Tensors output_tensors_;
 };
 
+/// A case's digest, from those of its outputs.
+std::string join_digests(const std::vector<std::uint64_t>& digests);
+
 /// The bytes of the case's operands and scratch.
 std::int64_t memory_needed(Executor exec, const Case& c);
 

@@ -23,7 +23,7 @@ struct Fill {
 struct Digest {
   Elements elements;
   ULPZERO_FN void operator()(std::int64_t i, Bits& total) const {
-    total += split_mix(split_mix(0, i) ^ elements.load(i), 0);
+    total += digest_term(i, elements.load(i));
   }
 };
 

@@ -24,6 +24,21 @@ std::int64_t row_length(const Dims& shape, const Dims& axes) {
   return length;
 }
 
+Dims index_of(std::int64_t position, const Dims& shape) {
+  Dims index = shape;
+  for (int axis = shape.size() - 1; axis >= 0; --axis) {
+    index[axis] = position % shape[axis];
+    position /= shape[axis];
+  }
+  return index;
+}
+
+std::int64_t position_of(const Dims& index, const Dims& shape) {
+  std::int64_t position = 0;
+  for (int axis = 0; axis < shape.size(); ++axis) position = position * shape[axis] + index[axis];
+  return position;
+}
+
 void share_rows(std::int64_t rows, std::int64_t length,
                 const std::function<void(std::int64_t, std::int64_t)>& body) {
   const std::int64_t parts = std::min(rows, 1 + (rows * length >> 16));
@@ -31,6 +46,16 @@ void share_rows(std::int64_t rows, std::int64_t length,
   for (std::int64_t part = 0; part < parts; ++part) {
     body(rows * part / parts, rows * (part + 1) / parts);
   }
+}
+
+Bits saturate(DType type, double value) {
+  if (is_floating(type)) return encode(type, value);
+  if (std::isnan(value)) return 0;
+  const bool is_signed = size_of(type) > 1;
+  const int bits = type == DType::boolean ? 1 : 8 * size_of(type) - (is_signed ? 1 : 0);
+  const double beyond = std::ldexp(1, bits);
+  if (value >= beyond) return (Bits{1} << bits) - 1;
+  return encode(type, std::trunc(std::max(value, is_signed ? -beyond : 0)));
 }
 
 Answer::Answer(const Operand& output)

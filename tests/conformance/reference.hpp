@@ -100,6 +100,10 @@ Tensor rows_of(const Tensor& tensor, const Dims& axes);
 /// The product of the extents of `axes`.
 std::int64_t row_length(const Dims& shape, const Dims& axes);
 
+/// Between a position and its index along each axis.
+Dims index_of(std::int64_t position, const Dims& shape);
+std::int64_t position_of(const Dims& index, const Dims& shape);
+
 template <class C>
 void load_row(const Tensor& rows, std::int64_t row, std::vector<C>& values) {
   const Elements elements(rows);
@@ -134,13 +138,13 @@ class Answer {
     note_inaccuracy(stored, result.precise, allowed);
   }
 
+  void note_inaccuracy(long double stored, long double precise, long double allowed);
+
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
   /// Describes a result outside its bound; empty if there is none.
   [[nodiscard]] const std::string& inaccuracy() const { return inaccuracy_; }
 
  private:
-  void note_inaccuracy(long double stored, long double precise, long double allowed);
-
   Buffer buffer_;
   Elements elements_;
   DType type_;
@@ -149,5 +153,16 @@ class Answer {
   double largest_ = 0;
   std::string inaccuracy_;
 };
+
+/// Calls body(position) for each element of the answer, in parallel when there are many.
+template <class Body>
+void for_each_position(const Answer& answer, const Body& body) {
+  share_rows(answer.buffer().tensor().size(), 1, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t position = first; position < last; ++position) body(position);
+  });
+}
+
+/// As `encode`, but an integer type truncates and saturates, and takes NaN for 0.
+Bits saturate(DType type, double value);
 
 }  // namespace ulpzero::conformance

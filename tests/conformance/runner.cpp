@@ -26,6 +26,13 @@ template <class... Parts>
   throw std::runtime_error(text.str());
 }
 
+const std::string& backend() {
+  static const std::string name = build_info().backend;
+  return name;
+}
+
+bool has_gpu() { return backend() != "cpu" && backend() != "emulated"; }
+
 std::string show(DType type, Bits bits) {
   std::ostringstream text;
   text << "0x" << std::hex << std::setfill('0') << std::setw(2 * size_of(type)) << bits << " ("
@@ -62,15 +69,34 @@ std::vector<Answer> run_reference(const Case& c, const Instance& on_host) {
   return answers;
 }
 
+/// Asks at both ends, round each multiple of 2^30, and at random.
+void check_spots(const Case& c, const Buffer& output, const std::string& who) {
+  const std::int64_t size = output.tensor().size();
+  const auto ask = [&](std::int64_t position) {
+    if (position < 0 || position >= size || output.at(position) == c.spot(position)) return;
+    fail_at(position, output, who, c.spot(position), "the reference");
+  };
+  constexpr std::int64_t stretch = 1 << 30;
+  for (std::int64_t near = -16; near < 16; ++near) {
+    for (std::int64_t mark = 0; mark < size; mark += stretch) ask(mark + near);
+    ask(size + near);
+  }
+  for (int i = 0; i < 2000; ++i) {
+    ask(static_cast<std::int64_t>(detail::multiply_high(split_mix(0, i), static_cast<Bits>(size))));
+  }
+}
+
 /// Checks what needs no second opinion: every element written, and the closed form.
 void check_written(const Case& c, const Instance& instance, const std::string& who) {
   for (const Buffer& output : instance.outputs()) {
+    if (c.may_equal_poison) break;
     if (const Position at = first_match(output.executor(), output.tensor(), poison())) {
       fail(who, " left position ", *at, " unwritten");
     }
   }
-  if (!c.closed_form) return;
   const Buffer& output = instance.outputs().front();
+  if (c.spot) check_spots(c, output, who);
+  if (!c.closed_form) return;
   if (const Position at = first_difference(output.executor(), output.tensor(), *c.closed_form)) {
     fail_at(*at, output, who, Generator(*c.closed_form, output.tensor().dtype)(*at),
             "the closed form");
@@ -116,28 +142,20 @@ Instance run_on_device(const Case& c, const std::string& profile) {
   return device;
 }
 
-/// Sets `digest` as soon as it is known, so that a report shows it for a failed case too.
-void run_checks(const Case& c, const Settings& settings, std::string& digest) {
-  static const std::string backend = build_info().backend;
-  if (c.needs_gpu && (backend == "cpu" || backend == "emulated")) throw Skip("needs a GPU");
-  if (settings.profile == "tiny" && c.elements() > (1 << 24) && !c.founding) {
-    throw Skip("over 2^24 elements, too slow under the tiny limits");
-  }
-  const bool reference = c.tier() <= settings.reference || settings.digests == nullptr;
-
+/// Runs the case whole, on the device and, unless it is huge, on the CPU. Sets `digest` as soon as
+/// it is known, so that a report shows it for a failed case too.
+void run_whole(const Case& c, const std::string& profile, bool reference, std::string& digest) {
   if (c.tier() == Tier::huge) {
-    if (!c.closed_form) fail("a huge case needs a closed form");
-    const Instance device = run_on_device(c, settings.profile);
+    const Instance device = run_on_device(c, profile);
     digest = device.digest();
-    return check_untouched(c, device, "the device");
-  }
-  if (backend == "cpu") {
-    const ScopedLimits limits(settings.profile);
+    check_untouched(c, device, "the device");
+  } else if (backend() == "cpu") {
+    const ScopedLimits limits(profile);
     const Instance cpu = run_on_cpu(c, reference);
     digest = cpu.digest();
     check_untouched(c, cpu, "the CPU");
   } else {
-    const Instance device = run_on_device(c, settings.profile);
+    const Instance device = run_on_device(c, profile);
     digest = device.digest();
     const Instance cpu = run_on_cpu(c, reference);
     for (std::size_t i = 0; i < c.outputs.size(); ++i) {
@@ -146,12 +164,42 @@ void run_checks(const Case& c, const Settings& settings, std::string& digest) {
     check_untouched(c, device, "the device");
     check_untouched(c, cpu, "the CPU");
   }
+}
 
-  if (settings.digests == nullptr) return;
+void run_swept(const Case& c, const std::string& profile, Outcome& outcome) {
+  const Sweep swept = run_sweep(c);
+  outcome.digest = swept.digest;
+  outcome.worst = swept.worst;
+  if (swept.worst.ulps > c.sweep->ulps)
+    fail(describe(swept.worst), ", over the bound of ", c.sweep->ulps);
+  // The sweep has run every value on the CPU, and in little memory.
+  if (c.tier() == Tier::huge && !has_gpu()) return;
+  run_whole(c, profile, true, outcome.digest);
+  if (outcome.digest != swept.digest) {
+    fail("the device's digest is ", outcome.digest, " and the CPU's ", swept.digest);
+  }
+}
+
+void run_checks(const Case& c, const Settings& settings, Outcome& outcome) {
+  if (c.needs_gpu && !has_gpu()) throw Skip("needs a GPU");
+  if (settings.profile == "tiny" && c.elements() > (1 << 24) && !c.founding) {
+    throw Skip("over 2^24 elements, too slow under the tiny limits");
+  }
+  if (c.tier() == Tier::huge && !c.closed_form && !c.spot && !c.sweep) {
+    fail("a huge case needs a closed form, spot checks or a sweep");
+  }
+  const bool reference = c.tier() <= settings.reference || settings.digests == nullptr;
+  if (c.sweep && reference) {
+    run_swept(c, settings.profile, outcome);
+  } else {
+    run_whole(c, settings.profile, reference, outcome.digest);
+  }
+
+  if (settings.digests == nullptr || !c.has_digest()) return;
   const auto stored = settings.digests->find(c.name);
   if (stored == settings.digests->end()) fail("no digest is stored for this case");
-  if (stored->second != digest) {
-    fail("the digest is ", digest, " and the stored one ", stored->second);
+  if (stored->second != outcome.digest) {
+    fail("the digest is ", outcome.digest, " and the stored one ", stored->second);
   }
 }
 
@@ -169,7 +217,7 @@ Outcome check(const Case& c, const Settings& settings) {
       release(Executor::device());
       release(Executor::host());
     }
-    run_checks(c, settings, outcome.digest);
+    run_checks(c, settings, outcome);
   } catch (const Skip& skip) {
     outcome.status = Status::skipped;
     outcome.reason = skip.what();

@@ -8,13 +8,14 @@
 
 #include <ulpzero/tests/conformance/case.hpp>
 #include <ulpzero/tests/conformance/digests.hpp>
+#include <ulpzero/tests/conformance/sweep.hpp>
 
 namespace ulpzero::conformance {
 
 struct Settings {
   /// The device's limits. The CPU that a GPU is compared with keeps its own.
   std::string profile = "native";
-  /// The last tier in which the reference runs, if any. It never runs in the huge one.
+  /// The last tier in which the reference runs, if any. In the huge one only sweeps have one.
   std::optional<Tier> reference = Tier::quick;
   /// Null while new digests are being made, which always runs the reference.
   const Digests* digests = &stored_digests();
@@ -26,8 +27,9 @@ std::string_view name_of(Status status);
 
 struct Outcome {
   Status status = Status::passed;
-  std::string reason;  ///< Why it failed or was skipped.
-  std::string digest;  ///< Of the device's output; empty if there was none.
+  std::string reason;               ///< Why it failed or was skipped.
+  std::string digest;               ///< Of the device's output; empty if there was none.
+  std::optional<WorstError> worst;  ///< Of a sweep.
 };
 
 Outcome check(const Case& c, const Settings& settings = {});

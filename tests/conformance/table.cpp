@@ -7,9 +7,13 @@ namespace ulpzero::conformance {
 Family reduce_family();
 Family normalize_family();
 Family index_family();
+Family elementwise_family();
+Family movement_family();
+Family random_family();
 
 const std::vector<Family>& families() {
-  static const std::vector<Family> all{reduce_family(), normalize_family(), index_family()};
+  static const std::vector<Family> all{reduce_family(),      normalize_family(), index_family(),
+                                       elementwise_family(), movement_family(),  random_family()};
   return all;
 }
 
@@ -19,7 +23,7 @@ const Table& table() {
     for (const Family& family : families()) {
       for (const auto add : family.parts) add(cases);
     }
-    std::erase_if(cases, [](const Case& c) { return !is_built(c.inputs.front().dtype); });
+    std::erase_if(cases, [](const Case& c) { return !c.built(); });
     return cases;
   }();
   return all;
@@ -43,5 +47,12 @@ std::vector<std::int64_t> round_powers_of_two(int first, int last) {
   }
   return lengths;
 }
+
+std::vector<Layout> unusual_layouts() {
+  return {{.left = true}, {.offset = 1}, {.pad = 1},   {.pad = 12},
+          {.step = 2},    {.flip = {0}}, {.flip = {1}}};
+}
+
+std::vector<Dims> transposed_shapes() { return {{128, 128}, {131, 67}, {1001, 3}, {2, 1001}}; }
 
 }  // namespace ulpzero::conformance

@@ -20,6 +20,8 @@ struct Family {
   Case (*plain)(const Call& call, std::int64_t indices);
   /// Each adds some of the family's cases.
   std::vector<void (*)(Table&)> parts;
+  /// Whether all its operators work on rows or indices along an axis.
+  bool along_axis = true;
 };
 
 const std::vector<Family>& families();
@@ -35,6 +37,12 @@ inline constexpr std::array floating_dtypes{DType::float16, DType::bfloat16, DTy
 
 /// 2^k - 1, 2^k and 2^k + 1 for k from `first` to `last`: where schedules change form.
 std::vector<std::int64_t> round_powers_of_two(int first, int last);
+
+/// Each way but the dense one in which a matrix can lie.
+std::vector<Layout> unusual_layouts();
+
+/// Matrices that fill the tiles of a transpose, leave some part empty, or are narrower than one.
+std::vector<Dims> transposed_shapes();
 
 constexpr std::int64_t two_to(int power) { return std::int64_t{1} << power; }
 

@@ -28,6 +28,12 @@ Values uniform(std::int64_t low, std::int64_t high) {
 
 Values zipf(std::int64_t n) { return {.kind = Kind::zipf, .a = math::log(static_cast<double>(n))}; }
 
+Values between(double low, double high) { return {.kind = Kind::between, .a = low, .b = high}; }
+Values any_bits() { return {.kind = Kind::any_bits}; }
+Values near_round() { return {.kind = Kind::near_round}; }
+Values edges(std::int64_t length) { return {.kind = Kind::edges, .length = length}; }
+Values patterns(std::int64_t step) { return {.kind = Kind::patterns, .period = step}; }
+
 Values steps(double first, double step, std::int64_t length, std::int64_t period) {
   return {.kind = Kind::steps, .a = first, .b = step, .length = length, .period = period};
 }
@@ -52,6 +58,11 @@ std::string name_of(const Values& values) {
     case Kind::window:
       return values.length == 0 ? "all" + spell(values.a)
                                 : spell(values.b) + "_at_" + std::to_string(values.start);
+    case Kind::between: return spell(values.a) + "_to_" + spell(values.b);
+    case Kind::any_bits: return "any_bits";
+    case Kind::near_round: return "near_round";
+    case Kind::edges: return "edges";
+    case Kind::patterns: return values.period == 1 ? "every_value" : "one_in_" + period;
     case Kind::poison: break;
   }
   return "poison";

@@ -23,6 +23,11 @@ struct Values {
     zipf,
     steps,
     window,
+    between,
+    any_bits,
+    near_round,
+    edges,
+    patterns,
     poison,
   };
 
@@ -54,6 +59,20 @@ Values rare(double usual, double seldom, std::int64_t period);
 Values uniform(std::int64_t low, std::int64_t high);
 /// floor(n^u) - 1 for u uniform in [0, 1).
 Values zipf(std::int64_t n);
+/// Evenly spread over [low, high].
+Values between(double low, double high);
+/// Random bits, so that every binade of a type is as likely as any other.
+Values any_bits();
+/// Numbers whose low bits are zero, and their neighbours: where a conversion or a rounding ties or
+/// overflows. Floating ones lie between 2^-28 and 2^68.
+Values near_round();
+
+inline constexpr std::int64_t edge_count = 24;
+/// Cycles through `edge_count` values, each held for `length` positions: of both signs, zero, the
+/// least and greatest, a few small ones, the widths of integers, infinity and NaN.
+Values edges(std::int64_t length = 1);
+/// The bits of position * `step`. This recipe alone may hold the poison's pattern.
+Values patterns(std::int64_t step);
 
 Values constant(double value);
 /// first + step * (position / length % period).

@@ -44,7 +44,7 @@ TEST_CASE("names are unique, start with the operator and need no quoting") {
 TEST_CASE("the quick tier has every operator on every type that it takes") {
   std::set<std::pair<std::string, DType>> covered;
   for (const Case& c : table()) {
-    if (c.tier() == Tier::quick) covered.emplace(c.op, c.inputs.front().dtype);
+    if (c.tier() == Tier::quick) covered.emplace(c.op, c.dtype);
   }
   for (const Family& family : families()) {
     for (const std::string& op : family.operators) {
@@ -66,8 +66,10 @@ TEST_CASE("each large case fits in 8 GiB") {
   }
 }
 
-TEST_CASE("each huge case has a closed form") {
-  for (const Case& c : table()) CHECK_MESSAGE((c.tier() != Tier::huge || c.closed_form), c.name);
+TEST_CASE("each huge case has something to be checked against") {
+  for (const Case& c : table()) {
+    CHECK_MESSAGE((c.tier() != Tier::huge || c.closed_form || c.spot || c.sweep), c.name);
+  }
 }
 
 TEST_CASE("a case that does not fit in memory is skipped, with the reason" * needs_float32) {

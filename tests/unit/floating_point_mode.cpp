@@ -1,7 +1,11 @@
 // The caller's floating-point mode changes no bit, and is as it was when the call returns.
 #include <array>
 #include <cfenv>
+#include <cmath>
 
+#include <ulpzero/tests/conformance/elementwise/elementwise.hpp>
+#include <ulpzero/tests/conformance/movement/movement.hpp>
+#include <ulpzero/tests/conformance/random/random.hpp>
 #include <ulpzero/tests/unit/support.hpp>
 
 namespace ulpzero::conformance {
@@ -33,28 +37,51 @@ void set_in_every_thread(const std::fenv_t& environment) {
   std::fesetenv(&environment);
 }
 
+std::vector<Case> cases_that_round() {
+  std::vector<Case> cases;
+  for (const Values& values : {varied(), subnormal()}) {
+    for (const std::vector<Case>& some :
+         {each_operator({5, 7}, 1, 50, values), each_operator({40, 5001}, 1, 50, values),
+          each_mapping({9, 31}, values)}) {
+      cases.insert(cases.end(), some.begin(), some.end());
+    }
+    cases.push_back(plain_case({"multiply", f32, {40, 5001}, {}, {}, values}, 0));
+  }
+  // The host converts these scalars, and each mode would round one of them another way.
+  for (const DType type : floating_dtypes) {
+    if (!is_built(type)) continue;
+    for (const double number : {0.1, -0.1, 0.7, 1e-40}) {
+      cases.push_back(elementwise({"multiply", type, {99}}, {{}, {.scalar = number}}));
+      cases.push_back(filling(type, {9}, number));
+      cases.push_back(counting(type, {99}, number, number));
+      cases.push_back(padding({"pad", type, {9}}, PadMode::constant, {1}, {1}, number));
+      cases.push_back(drawing({"random_uniform", type, {99}}, {number, 3.3}));
+      cases.push_back(drawing({"random_normal", type, {99}}, {number, 3.3}));
+      cases.push_back(drawing({"dropout", type, {99}}, {.p = std::abs(number)}));
+    }
+  }
+  return cases;
+}
+
 void check_mode(const std::fenv_t& mode) {
+  static const std::vector<Case> cases = cases_that_round();
   std::fenv_t usual;
   std::fegetenv(&usual);
   const auto usual_probe = probe();
-  for (const Values& values : {varied(), subnormal()}) {
-    for (const Dims& shape : {Dims{5, 7}, Dims{40, 5001}}) {
-      for (const Case& c : each_operator(shape, 1, 50, values)) {
-        CAPTURE(c.name);
-        for (const Executor exec : executors()) {
-          const Instance instance(exec, c);
-          set_in_every_thread(mode);
-          const auto before = probe();
-          instance.run();
-          int changed = 0;
+  for (const Case& c : cases) {
+    CAPTURE(c.name);
+    for (const Executor exec : executors()) {
+      const Instance instance(exec, c);
+      set_in_every_thread(mode);
+      const auto before = probe();
+      instance.run();
+      int changed = 0;
 #pragma omp parallel reduction(+ : changed)
-          changed += probe() == before ? 0 : 1;
-          set_in_every_thread(usual);
-          CHECK(before != usual_probe);
-          CHECK(changed == 0);
-          CHECK(instance.digest() == digest_of_run(exec, c));
-        }
-      }
+      changed += probe() == before ? 0 : 1;
+      set_in_every_thread(usual);
+      CHECK(before != usual_probe);
+      CHECK(changed == 0);
+      CHECK(instance.digest() == digest_of_run(exec, c));
     }
   }
 }

@@ -7,7 +7,11 @@ namespace ulpzero::conformance {
 namespace {
 
 /// Long rows, so that most operators need several phases and scratch.
-std::vector<Case> long_rows() { return each_operator({2, 300007}, 1, 100000); }
+std::vector<Case> long_rows() {
+  std::vector<Case> cases = each_operator({2, 300007}, 1, 100000);
+  for (const Case& c : each_mapping({2, 1003})) cases.push_back(c);
+  return cases;
+}
 
 TEST_SUITE("Kokkos Tools" * needs_float32) {
   TEST_CASE("kernels are those of the plan, labelled ulpzero::op::phase") {

@@ -83,7 +83,8 @@ TEST_SUITE("plan" * needs_float32) {
     for (const Case& c : cases) {
       if (c.op.starts_with("take")) continue;
       CAPTURE(c.name);
-      const std::int64_t input = c.inputs[0].descriptor().size() * size_of(c.inputs[0].dtype);
+      const Operand& first = c.inputs.empty() ? c.outputs[0] : c.inputs[0];
+      const std::int64_t input = first.descriptor().size() * size_of(first.dtype);
       for (const Executor exec : executors())
         CHECK(c.plan(exec).scratch_bytes <= input / 100 + two_to(20));
     }

@@ -1,5 +1,6 @@
 // The suite can fail: each check catches the fault that it is there for.
 #include <ulpzero/backends/memory.hpp>
+#include <ulpzero/tests/conformance/elementwise/elementwise.hpp>
 #include <ulpzero/tests/conformance/reduce/reduce.hpp>
 #include <ulpzero/tests/conformance/reference.hpp>
 #include <ulpzero/tests/conformance/runner.hpp>
@@ -135,6 +136,41 @@ TEST_SUITE("planted faults" * needs_float32) {
     };
     expect_failure("is not within");
   }
+
+  TEST_CASE_FIXTURE(Fixture, "a result that fails a spot check") {
+    c.spot = [](std::int64_t) { return 0x3F800000; };
+    expect_failure("the reference 0x3f800000 (1)");
+  }
+}
+
+/// The square roots of one float in 65,536, with the one at `position` changed by `fault`.
+Outcome sweep_with_fault(std::int64_t position, std::uint32_t (*fault)(std::uint32_t)) {
+  Case c = elementwise({"sqrt", f32, {1 << 16}, {}, {}, patterns(1 << 16)});
+  c.sweep = elementwise_operator("sqrt").accuracy;
+  c.run = [=, right = c.run](Executor exec, const Tensors& in, const Tensors& out) {
+    right(exec, in, out);
+    if (fault == nullptr || out[0].data == nullptr || !exec.asks_for_host()) return;
+    float& result = *at(out[0], position);
+    result = math::bit_cast<float>(fault(math::bit_cast<std::uint32_t>(result)));
+  };
+  return check(c, {.digests = nullptr});
+}
+
+TEST_CASE("a sweep measures the worst error, and fails on one bad result" * needs_float32) {
+  const Outcome sound = sweep_with_fault(0, nullptr);
+  CHECK_MESSAGE(sound.status == Status::passed, sound.reason);
+  CHECK(sound.worst->ulps > 0.49);
+  CHECK(sound.worst->ulps < 0.5);
+
+  const auto expect = [](const Outcome& outcome, const std::string& words) {
+    CHECK(outcome.status == Status::failed);
+    CHECK_MENTIONS(outcome.reason, words);
+  };
+  const auto next = [](std::uint32_t bits) { return bits + 1; };
+  expect(sweep_with_fault(0x4080, next), "1 ULP, at 0x1p+2, which gives 0x1.000002p+1 for 0x1p+1");
+  expect(sweep_with_fault(0xBF80, next), "inf ULP, at -0x1p+0");
+  expect(sweep_with_fault(0x8000, [](std::uint32_t) { return 0U; }), "inf ULP, at -0x0p+0");
+  expect(sweep_with_fault(0x7F80, [](std::uint32_t bits) { return bits - 1; }), "inf ULP, at inf");
 }
 
 }  // namespace

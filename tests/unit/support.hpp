@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -29,16 +30,47 @@ inline std::string digest_of_run(Executor exec, const Case& c) {
   return instance.digest();
 }
 
-/// One float32 case for each operator.
+/// One float32 case for each operator that works along an axis.
 inline std::vector<Case> each_operator(const Dims& shape, int axis, std::int64_t indices,
                                        const Values& values = varied()) {
   std::vector<Case> cases;
   for (const Family& family : families()) {
+    if (!family.along_axis) continue;
     for (const std::string& op : family.operators) {
       cases.push_back(family.plain({op, f32, shape, axis, {}, values}, indices));
     }
   }
   return cases;
+}
+
+/// One case for each of the other operators, in the first type that the table has it in.
+inline std::vector<Case> each_mapping(const Dims& shape, const Values& values = varied()) {
+  std::vector<Case> cases;
+  for (const Family& family : families()) {
+    if (family.along_axis) continue;
+    for (const std::string& op : family.operators) {
+      for (const DType type : {f32, DType::int32, DType::boolean}) {
+        const auto same = [&](const Case& c) { return c.dtype == type && c.op == op; };
+        if (std::none_of(table().begin(), table().end(), same)) continue;
+        const Case c = family.plain({op, type, shape, {}, {}, values}, 0);
+        if (c.built()) cases.push_back(c);
+        break;
+      }
+    }
+  }
+  return cases;
+}
+
+/// The elements of a tensor, in C order.
+template <class Number>
+std::vector<Number> values_of(const Buffer& buffer) {
+  const Buffer copy = buffer.host_copy();
+  const Elements elements(copy.tensor());
+  std::vector<Number> values;
+  for (std::int64_t i = 0; i < copy.tensor().size(); ++i) {
+    values.push_back(decode<Number>(copy.tensor().dtype, elements.load(i)));
+  }
+  return values;
 }
 
 }  // namespace ulpzero::conformance
