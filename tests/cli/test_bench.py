@@ -34,6 +34,13 @@ def test_json_describes_each_call_well_enough_to_repeat_it(ulpzero):
     assert gradient["scratch_bytes"] > 0
 
 
+def test_core_picks_the_rows_that_count(ulpzero):
+    assert ulpzero.names("bench", "--core", "--filter", "add/*") == [
+        "add/float32/134217728/normal",
+        "add/float32/1024/normal",
+    ]
+
+
 def test_the_table_has_a_line_for_each_row(ulpzero):
     lines = ulpzero("bench", "--cold", "--filter", "sum/float32/1024/*").stdout.splitlines()
     assert "flushed cache" in lines[0]

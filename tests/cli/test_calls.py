@@ -33,6 +33,9 @@ def test_help_needs_no_gpu(ulpzero, command):
         ("plan sum --shape 1,1,1,1,1,1,1,1,1", "8 axes"),
         ("plan sum --shape 3 --dtype float8", "float16"),
         ("plan softmax --shape 3,2 --axis 0,1", "one axis"),
+        ("plan exp --shape 3,2 --axis 0", "no axis"),
+        ("plan fill --shape 3,2 --axis 0", "no axis"),
+        ("bench --core --filter erf/*", "core row"),
     ],
 )
 def test_a_wrong_call_is_explained_with_no_gpu(ulpzero, call, word):

@@ -112,13 +112,22 @@ def test_writing_digests_updates_those_that_ran_and_keeps_the_rest(ulpzero, tmp_
     assert read_digests(path) == {name: stored[name] for name in ran} | {kept: "1" * 16}
 
 
-def test_no_digest_is_written_from_a_failed_run_or_over_another_file(ulpzero, tmp_path):
+def test_no_digest_is_written_without_a_pass_or_over_another_file(ulpzero, tmp_path):
     path = tmp_path / "digests.tsv"
     ulpzero("conform", *SKIPPED, "--write-digests", path, status=1)
     assert not path.exists()
     path.write_text("some notes\n")
     assert "line 1" in ulpzero("conform", *FEW, "--write-digests", path, status=2).stderr
     assert path.read_text() == "some notes\n"
+
+
+def test_a_sweep_reports_its_worst_error_and_gives_the_digest_of_a_whole_run(ulpzero, tmp_path):
+    path = tmp_path / "digests.tsv"
+    done = ulpzero("conform", "--filter", "sqrt/*/one_in_*", "--write-digests", path, "--json")
+    (case,) = json.loads(done.stdout)["cases"]
+    assert 0.499 < case["worst"]["ulps"] <= 0.5
+    assert f"{case['name']}: worst error 0.5 ULP, at 0x" in done.stderr
+    assert read_digests(path) == {case["name"]: case["digest"]}
 
 
 def test_a_terminal_shows_progress(ulpzero):

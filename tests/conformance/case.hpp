@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -45,7 +46,7 @@ struct Benchmark {
 
 /// What a function of one float32 is held to on each value of a sweep.
 struct Accuracy {
-  double (*precise)(double);
+  void (*precise)(std::span<const float> x, double* results);
   double ulps;
 };
 

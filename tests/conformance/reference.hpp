@@ -1,5 +1,5 @@
 // What references are written with. They follow the contract in plain loops, and use nothing of the
-// library but its scalar exp, log and conversions.
+// library but its scalar math functions and conversions.
 #pragma once
 
 #include <bit>

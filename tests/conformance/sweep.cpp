@@ -1,6 +1,7 @@
 #include <ulpzero/tests/conformance/sweep.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iomanip>
 #include <limits>
@@ -15,24 +16,26 @@ namespace ulpzero::conformance {
 namespace {
 
 constexpr std::int64_t piece_size = 1 << 22;
-constexpr std::int64_t block_size = 1 << 14;
+constexpr std::int64_t block_size = 1 << 12;
 
-/// |result - precise| in units of the last place that `precise` has as a float.
-double ulps_between(float result, double precise) {
+/// |result - precise| in units of the last place that `precise` has as a float. It has no branch,
+/// so that it vectorizes.
+double ulps_between(double result, double precise) {
   constexpr double wrong = std::numeric_limits<double>::infinity();
-  if (std::isnan(precise) || std::isnan(result)) {
-    const bool canonical =
-        math::bit_cast<std::uint32_t>(result) == math::Ieee<float>::canonical_nan;
-    return canonical && std::isnan(precise) ? 0 : wrong;
-  }
-  if (std::signbit(result) != std::signbit(precise) || (precise == 0 && result != 0)) return wrong;
-  // Infinity is right for all that overflows, and otherwise counts as the next power of two.
   constexpr double beyond = 0x1p128;
+  const auto bits = [](double x) { return math::bit_cast<Bits>(x); };
+  // Infinity is right for all that overflows, and otherwise counts as the next power of two.
   const double wanted = std::abs(precise);
-  const double found = std::isinf(result) ? std::max(wanted, beyond) : std::abs(result);
-  if (found == wanted) return 0;
-  const Bits binade = std::clamp<Bits>(math::bit_cast<Bits>(wanted) >> 52, 1023 - 126, 1023 + 127);
-  return std::abs(found - wanted) * math::bit_cast<double>((2 * 1023 + 23 - binade) << 52);
+  const double found = std::min(std::abs(result), std::max(wanted, beyond));
+  const Bits binade = bits(std::min(std::max(wanted, 0x1p-126), 0x1p127)) >> 52;
+  const double per_ulp = math::bit_cast<double>((2 * 1023 + 23 - binade) << 52);
+
+  double ulps = found == wanted ? 0 : std::abs(found - wanted) * per_ulp;
+  ulps = (bits(result) ^ bits(precise)) >> 63 == 0 ? ulps : wrong;
+  ulps = wanted == 0 ? (found == 0 ? ulps : wrong) : ulps;
+  ulps = std::isnan(result) ? wrong : ulps;
+  return std::isnan(precise) ? (bits(result) == math::Ieee<double>::canonical_nan ? 0 : wrong)
+                             : ulps;
 }
 
 struct Block {
@@ -42,16 +45,20 @@ struct Block {
 
 /// `Stored` is float, or a byte for a predicate.
 template <class Stored>
-Block measure(const Accuracy& accuracy, const float* x, const Stored* results, std::int64_t count,
+Block measure(const Accuracy& accuracy, std::span<const float> x, const Stored* results,
               std::int64_t position) {
+  std::array<double, block_size> precise;
+  std::array<double, block_size> ulps;
+  accuracy.precise(x, precise.data());
+  for (std::size_t i = 0; i < x.size(); ++i) ulps[i] = ulps_between(results[i], precise[i]);
+
   Block block;
-  for (std::int64_t i = 0; i < count; ++i) {
-    const double precise = accuracy.precise(x[i]);
-    const auto result = static_cast<float>(results[i]);
-    const double ulps = ulps_between(result, precise);
-    if (ulps > block.worst.ulps) block.worst = {ulps, x[i], result, precise};
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (ulps[i] > block.worst.ulps) [[unlikely]] {
+      block.worst = {ulps[i], x[i], static_cast<double>(results[i]), precise[i]};
+    }
     block.digest +=
-        digest_term(position + i, math::bit_cast<math::Unsigned<sizeof(Stored)>>(results[i]));
+        digest_term(position++, math::bit_cast<math::Unsigned<sizeof(Stored)>>(results[i]));
   }
   return block;
 }
@@ -77,8 +84,9 @@ Sweep sweep_into(const Case& c) {
     std::vector<Block> blocks(static_cast<std::size_t>((count + block_size - 1) / block_size));
 #pragma omp parallel for schedule(dynamic)
     for (std::int64_t at = 0; at < count; at += block_size) {
-      blocks[static_cast<std::size_t>(at / block_size)] = measure(
-          *c.sweep, x + at, results.data() + at, std::min(block_size, count - at), first + at);
+      const std::span some(x + at, x + std::min(at + block_size, count));
+      blocks[static_cast<std::size_t>(at / block_size)] =
+          measure<Stored>(*c.sweep, some, results.data() + at, first + at);
     }
     for (const Block& block : blocks) {
       if (block.worst.ulps > all.worst.ulps) all.worst = block.worst;

@@ -51,13 +51,16 @@ struct Approximate {
   template <class P>
   static constexpr P cubic = linear<P> * static_cast<P>(0.044715L);
   template <class P>
+  static P twice_u(P x) {
+    return tamed(x * (linear<P> + cubic<P> * x * x));
+  }
+  template <class P>
   static P gate(P x) {
-    return Logistic::gate(x * (linear<P> + cubic<P> * x * x));
+    return Logistic::gate(twice_u(x));
   }
   template <class P>
   static P gate_slope(P x) {
-    return Logistic::gate_slope(x * (linear<P> + cubic<P> * x * x)) *
-           (linear<P> + 3 * cubic<P> * x * x);
+    return Logistic::gate_slope(twice_u(x)) * (linear<P> + 3 * cubic<P> * x * x);
   }
 };
 

@@ -42,6 +42,12 @@ Precise precise_tgamma(Precise x) {
   return std::tgamma(tamed(x, 0.25));
 }
 
+template <class Precise>
+Precise precise_pow(Precise x, Precise y) {
+  // glibc's long double pow(-inf, -2^63) is infinite on x86. In double it is right, and exact.
+  return std::isinf(x) ? std::pow(static_cast<double>(x), static_cast<double>(y)) : std::pow(x, y);
+}
+
 /// What logaddexp adds to the larger argument.
 template <class Precise>
 Precise softening(Precise x, Precise y) {
@@ -93,7 +99,7 @@ void add_functions(Operators& all) {
   UNARY(atanh, 2, std::abs(x) > 1 ? nan : std::atanh(x)).on(fraction);
   BINARY(hypot, 2, std::hypot(x, y));
   BINARY(atan2, 2, std::atan2(x, y));
-  BINARY(pow, 2, std::pow(x, y))
+  BINARY(pow, 2, precise_pow(x, y))
       .on(positive, normal())
       .integers([](std::int64_t x, std::int64_t y) { return integer_power(x, y); })
       .on_integers(uniform(-9, 10), uniform(-3, 45));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -129,7 +130,10 @@ struct Operator {
   template <class F>
   Operator& measured_by([[maybe_unused]] double bound) {
     if constexpr (std::invocable<F, double>) {
-      accuracy = Accuracy{[](double x) { return static_cast<double>(F{}(x)); }, bound};
+      const auto precise = [](std::span<const float> arguments, double* results) {
+        for (const double x : arguments) *results++ = static_cast<double>(F{}(x));
+      };
+      accuracy = Accuracy{precise, bound};
     }
     return *this;
   }

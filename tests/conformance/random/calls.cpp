@@ -44,7 +44,7 @@ Case drawing(const Call& call, const Distribution& distribution, std::uint64_t o
       has_input ? like_its_input(call) : without_input(call.op, call.dtype, call.shape, call.out);
   describe(c, distribution);
   if (offset != 0) c.tag("from" + std::to_string(offset));
-  c.may_equal_poison = call.op == "random_integers";
+  c.may_equal_poison = distribution.low < 0 || distribution.high > 0xA5;
 
   const Draw draw{usual_draw.seed, usual_draw.stream, offset};
   c.run = [op = call.op, draw, distribution](Executor exec, const Tensors& in, const Tensors& out) {
