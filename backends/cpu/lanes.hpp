@@ -17,6 +17,11 @@ using math::shuffle_xor;
 template <class T>
 using ScalarLanes = math::Simd<T>;
 
+template <math::Arithmetic T>
+ULPZERO_FN T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
 /// Runs scalar code as each lane of the group.
 template <class F>
 ULPZERO_FN void each_lane(const F& f) {

@@ -58,6 +58,16 @@ struct Segments {
   using Columns = Strands<1, 1, 8>;
 };
 
+template <int bytes, int total_bytes>
+struct Scan {
+  struct General : TileShape<32 / total_bytes, 1> {
+    static constexpr int sets = 256 / lane_count;
+    static constexpr bool layered = false;
+    static constexpr int batch = 16 / total_bytes;
+  };
+  using Packs = General;
+};
+
 template <int pair_bytes>
 struct Sort {
   static constexpr int items = (16 << 10) / pair_bytes / lane_count;

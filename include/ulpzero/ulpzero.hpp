@@ -16,11 +16,12 @@
 #include <ulpzero/ops/elementwise/functions.hpp>
 #include <ulpzero/ops/elementwise/logic.hpp>
 #include <ulpzero/ops/index/take.hpp>
-#include <ulpzero/ops/movement/movement.hpp>
 #include <ulpzero/ops/loss/cross_entropy.hpp>
 #include <ulpzero/ops/loss/mse_loss.hpp>
+#include <ulpzero/ops/movement/movement.hpp>
 #include <ulpzero/ops/normalize/batch_norm.hpp>
 #include <ulpzero/ops/normalize/layer_norm.hpp>
 #include <ulpzero/ops/normalize/softmax.hpp>
 #include <ulpzero/ops/random/random.hpp>
 #include <ulpzero/ops/reduce/reduce.hpp>
+#include <ulpzero/ops/scan/scan.hpp>

@@ -10,10 +10,12 @@ Family index_family();
 Family elementwise_family();
 Family movement_family();
 Family random_family();
+Family scan_family();
 
 const std::vector<Family>& families() {
   static const std::vector<Family> all{reduce_family(),      normalize_family(), index_family(),
-                                       elementwise_family(), movement_family(),  random_family()};
+                                       elementwise_family(), movement_family(),  random_family(),
+                                       scan_family()};
   return all;
 }
 

@@ -29,9 +29,9 @@ TEST_SUITE("bad input" * needs_float32) {
 
   TEST_CASE("an input of a type that the operator does not take") {
     for (const Case& c : sound_cases()) {
-      const bool takes_integers =
-          c.op == "take" || (!c.op.ends_with("softmax") && !c.op.ends_with("gradient") &&
-                             reduces(c.op, DType::int32));
+      const bool takes_integers = c.op == "take" || c.op.starts_with("cumulative_") ||
+                                  (!c.op.ends_with("softmax") && !c.op.ends_with("gradient") &&
+                                   reduces(c.op, DType::int32));
       if (takes_integers) continue;
       check_edit_refused(c, ErrorKind::type, {"int32"}, [](Tensors& in, Tensor& out) {
         in.front().dtype = out.dtype = DType::int32;

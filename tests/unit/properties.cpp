@@ -12,7 +12,7 @@ Case draw_case(int least_rank) {
   std::vector<DType> types;
   std::copy_if(floating_dtypes.begin(), floating_dtypes.end(), std::back_inserter(types), is_built);
   Call call{op, draw_from(types)};
-  if (op == "prod") call.values = near_one();
+  if (op.ends_with("prod")) call.values = near_one();
 
   const int rank = draw(least_rank, 4);
   for (int axis = 0, bits = 15; axis < rank; ++axis) {
@@ -22,7 +22,8 @@ Case draw_case(int least_rank) {
   }
   std::swap(call.shape[rank - 1], call.shape[draw(0, rank - 1)]);
   Dims axes{draw(least_rank - 1, rank - 1)};
-  const bool takes_list = op.find("softmax") == std::string::npos && !op.starts_with("take");
+  const bool takes_list = op.find("softmax") == std::string::npos && !op.starts_with("take") &&
+                          !op.starts_with("cumulative_");
   for (auto axis = static_cast<int>(axes[0]) + 1; takes_list && axis < rank; ++axis) {
     if (draw(0, 1) == 1) axes.push_back(axis);
   }
