@@ -67,6 +67,7 @@ std::vector<Number> values_of(const Buffer& buffer) {
   const Buffer copy = buffer.host_copy();
   const Elements elements(copy.tensor());
   std::vector<Number> values;
+  values.reserve(static_cast<std::size_t>(copy.tensor().size()));
   for (std::int64_t i = 0; i < copy.tensor().size(); ++i) {
     values.push_back(decode<Number>(copy.tensor().dtype, elements.load(i)));
   }
