@@ -104,6 +104,8 @@ ALLOCATING: dict[str, Spelling] = {
     "isfinite": plain(torch.isfinite),
     "isinf": plain(torch.isinf),
     "isnan": plain(torch.isnan),
+    "cumulative_max": along_one(torch.cummax),
+    "cumulative_min": along_one(torch.cummin),
     "pad": pad,
     "dropout": lambda row: partial(functional.dropout, p=row["p"]),
     "layer_norm": plain(layer_norm),
