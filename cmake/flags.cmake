@@ -52,6 +52,10 @@ if(ULPZERO_SANITIZE)
 endif()
 
 set(host_flags ${flags})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC cannot flatten a kernel through the clones that this pass makes, and leaves calls in its loops.
+  list(APPEND host_flags -fno-ipa-sra)
+endif()
 set(kokkos_flags ${flags})
 set(kokkos_launcher ${CMAKE_CXX_COMPILER_LAUNCHER})
 set(ULPZERO_DEVICE_COMPILER "")

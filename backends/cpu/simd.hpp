@@ -45,6 +45,13 @@ struct Simd {
   Register<T> part[parts];
 
   Simd() = default;
+  // Register by register: GCC would copy the whole in 16-byte pieces, which stalls the next load.
+  ULPZERO_FN Simd(const Simd& other) { *this = other; }
+  ULPZERO_FN Simd& operator=(const Simd& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    for (int p = 0; p < parts; ++p) part[p] = other.part[p];
+    return *this;
+  }
+  ~Simd() = default;
   ULPZERO_LANE_OP Simd(T value) {  // NOLINT(google-explicit-constructor): as in `x * 2.0F`.
     for (Register<T>& each : part) each = value - Register<T>{};  // Adding 0 would lose a -0.
   }
