@@ -1,8 +1,6 @@
 #include <ulpzero/backends/cpu/staging.hpp>
 
-#include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include <ulpzero/core/integer.hpp>
 
@@ -71,6 +69,15 @@ void scatter_as(const W* __restrict words, const Access& access, const Stretch& 
 }
 
 }  // namespace
+
+std::int32_t offset_at(const Access& access, std::uint32_t iteration) {
+  std::uint32_t offset = iteration * access.step;
+  ULPZERO_KEEP_LOOP
+  for (int i = 0; i < access.levels; ++i) {
+    offset += access.level[i].steps(iteration) * access.level[i].jump;
+  }
+  return static_cast<std::int32_t>(offset);
+}
 
 void gather(std::uint32_t* words, const Access& access, const Stretch& at) {
   if (access.bytes == 1) return gather_as<std::uint8_t>(words, access, at);

@@ -8,13 +8,7 @@
 
 namespace ulpzero::detail {
 
-inline std::int32_t offset_at(const Access& access, std::uint32_t iteration) {
-  std::uint32_t offset = iteration * access.step;
-  for (int i = 0; i < access.levels; ++i) {
-    offset += access.level[i].steps(iteration) * access.level[i].jump;
-  }
-  return static_cast<std::int32_t>(offset);
-}
+std::int32_t offset_at(const Access& access, std::uint32_t iteration);
 
 /// Whether the Stretch lies within one run of the innermost loop.
 inline bool in_one_line(const Access& access, const Stretch& at) {

@@ -98,8 +98,7 @@ class InStrip : public Strip<T, Shape> {
   ULPZERO_KERNEL InStrip(const Access& access, const Stretch& at) : Base(access, at) {
     each_lane([&](int lane) {
       if constexpr (std::is_same_v<T, Position>) {
-        this->for_singles(
-            lane, [&](int v, int offset) { set_lane(words_[v], lane, access.base + offset); });
+        number(lane);
       } else if (this->in_packs()) {
         with_storage<T>(access, [&](auto stored) { load_packs<decltype(stored)>(lane); });
       } else if (access.kind == OperandKind::constant) {
@@ -131,6 +130,15 @@ class InStrip : public Strip<T, Shape> {
   }
 
  private:
+  ULPZERO_KERNEL void number(int lane) {
+    const auto put = [&](int v, int offset) { set_lane(words_[v], lane, access_.base + offset); };
+    if (!this->in_packs()) return this->for_singles(lane, put);
+    this->for_packs(lane, [&](int k, int offset) {
+      ULPZERO_UNROLL
+      for (int i = 0; i < pack; ++i) put(k * pack + i, offset + i);
+    });
+  }
+
   template <class S>
   ULPZERO_KERNEL void load_packs(int lane) {
     using Pack = typename Base::template Pack<S>;

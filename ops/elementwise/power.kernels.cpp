@@ -32,7 +32,6 @@ ULPZERO_KERNEL V integer_power(const V& base, const V& exponent) {
   const auto negative = exponent < T{0};
   Lanes<W> factor = reinterpret<W>(base);
   Lanes<W> product(1);
-  ULPZERO_KEEP_LOOP
   for (V left = select(negative, exponent & T{1}, exponent); any(left != T{0}); left = left >> 1) {
     product = select((left & T{1}) != T{0}, product * factor, product);
     factor = factor * factor;

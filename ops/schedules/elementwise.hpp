@@ -5,7 +5,6 @@
 // functions. So the code that is compiled is the sum of those three, and not their product.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -78,22 +77,21 @@ void run_elementwise(const Call& call, const ElementwiseProblem& problem, const 
   using Kernel = decltype(kernel_for<Program>(program));
   struct Launcher final : ElementwiseLauncher {
     const Call& call;
-    const Program& program;
-    Alarm unless;
+    Kernel kernel;
 
-    Launcher(const Call& of, const Program& running, Alarm alarm)
-        : call(of), program(running), unless(alarm) {}
+    Launcher(const Call& of, const Program& program, Alarm unless)
+        : call(of), kernel{program, 0, unless, {}} {}
 
-    void launch(const Access* operands, std::uint32_t iterations) const override {
-      Kernel kernel{program, iterations, unless, {}};
-      std::copy_n(operands, Kernel::operands, kernel.access);
+    Access* operands() override { return kernel.access; }
+    void launch(std::uint32_t iterations) override {
+      kernel.iterations = iterations;
       const int groups = call.usual_groups(kernel_groups<Kernel>(call));
       const Index tasks = shift_up(iterations, Index{groups} * Kernel::size);
       const Index effort = Index{iterations} * (Program::light ? 1 : 4);
       kernel::launch(call, {"elements", tasks, groups, 0, effort, true}, kernel);
     }
-  };
-  plan_elementwise(call, problem, Kernel::Shape::pack, Launcher(call, program, unless));
+  } launcher(call, program, unless);
+  plan_elementwise(call, problem, Kernel::Shape::pack, launcher);
 }
 
 /// Calls f(std::type_identity<T>{}) with the type of strip, float or double, for a floating type.

@@ -9,7 +9,7 @@ namespace ulpzero::detail {
 class ElementwisePlanner {
  public:
   ElementwisePlanner(const Call& call, const ElementwiseProblem& problem, int pack,
-                     const ElementwiseLauncher& launcher)
+                     ElementwiseLauncher& launcher)
       : call_(call), problem_(problem), launcher_(launcher), pack_(pack), count_(problem.count_) {}
 
   void run() {
@@ -105,7 +105,8 @@ class ElementwisePlanner {
     const Index extent = nest.axes[axis].extent;
     if (extent % size == 0) return true;
     if (extent < size || nest.iterations() < call_.tuning().peel_grain) return false;
-    tile(split(nest, axis, extent - extent % size));
+    Nest edge = split(nest, axis, extent - extent % size);
+    tile(edge);
     return true;
   }
 
@@ -142,7 +143,7 @@ class ElementwisePlanner {
 
   /// Goes patch by patch over the innermost axis and a transposed one. The cache then serves a
   /// patch's scattered reads from whole lines, so transposing needs no kernel of its own.
-  void tile(Nest nest) {
+  void tile(Nest& nest) {
     const int other = transposed_axis(nest);
     if (other == 0) return cut(nest);
     const Index width =
@@ -196,14 +197,15 @@ class ElementwisePlanner {
       call_.fail(ErrorKind::value, "shape ", problem_.shape_, " needs more than ", most_planned,
                  " launches, the most that a plan lists");
     }
-    Access operands[max_operands];
-    for (int n = 0; n < count_; ++n) operands[n] = access(nest, n);
-    launcher_.launch(operands, static_cast<std::uint32_t>(nest.iterations()));
+    Access* const operands = launcher_.operands();
+    for (int n = 0; n < count_; ++n) describe(operands[n], nest, n);
+    launcher_.launch(static_cast<std::uint32_t>(nest.iterations()));
   }
 
   /// Axes merge for each operand alone, so a dense one needs no division beside a broadcast one.
-  [[nodiscard]] Access access(const Nest& nest, int n) const {
-    Access result{};
+  void describe(Access& result, const Nest& nest, int n) const {
+    result.levels = 0;
+    result.step = 0;
     result.base = nest.base[n];
     result.kind = kind(n);
     result.bytes = nest.bytes[n];
@@ -213,7 +215,7 @@ class ElementwisePlanner {
     bool packs = (result.base & (alignment - 1)) == 0;
     Index inside = 1;  // Iterations of the axes so far,
     Index end = 0;     // and the stride of an axis that would continue them.
-    std::uint32_t extents[Access::max_levels + 1] = {1, 1};
+    result.line = result.lines = 1;
     for (int i = 0; i < nest.rank; ++i) {
       const Index extent = nest.axes[i].extent;
       const Index stride = nest.axes[i].stride[n];
@@ -228,26 +230,24 @@ class ElementwisePlanner {
             static_cast<std::uint32_t>(shift - 1), static_cast<std::uint32_t>(stride - end)};
         packs = packs && ((inside | stride) & (pack_ - 1)) == 0;
       }
-      extents[result.levels] *= static_cast<std::uint32_t>(extent);
+      if (result.levels < 2)
+        (result.levels == 0 ? result.line : result.lines) *= static_cast<std::uint32_t>(extent);
       inside *= extent;
       end = stride * extent;
     }
     result.packs = packs && result.step == 1 ? 1 : 0;
-    result.line = extents[0];
-    result.lines = extents[1];
-    return result;
   }
 
   const Call& call_;
   const ElementwiseProblem& problem_;
-  const ElementwiseLauncher& launcher_;
+  ElementwiseLauncher& launcher_;
   int pack_;
   int count_;
   int launches_ = 0;
 };
 
 void plan_elementwise(const Call& call, const ElementwiseProblem& problem, int pack,
-                      const ElementwiseLauncher& launcher) {
+                      ElementwiseLauncher& launcher) {
   ElementwisePlanner(call, problem, pack, launcher).run();
 }
 

@@ -51,7 +51,9 @@ class ElementwiseProblem {
 /// Takes the launches of a problem, one by one.
 class ElementwiseLauncher {
  public:
-  virtual void launch(const Access* operands, std::uint32_t iterations) const = 0;
+  /// The kernel's own, which the planner fills in before each launch.
+  virtual Access* operands() = 0;
+  virtual void launch(std::uint32_t iterations) = 0;
 
  protected:
   ~ElementwiseLauncher() = default;
@@ -60,6 +62,6 @@ class ElementwiseLauncher {
 /// Orders the loops by the output's strides, tiles them where an input is transposed, and cuts them
 /// into launches that 31 bits can index.
 void plan_elementwise(const Call& call, const ElementwiseProblem& problem, int pack,
-                      const ElementwiseLauncher& launcher);
+                      ElementwiseLauncher& launcher);
 
 }  // namespace ulpzero::detail
