@@ -25,9 +25,8 @@ ULPZERO_FN V rough_reciprocal(const V& d) {
   using Bits = typename Ieee<T>::Bits;
   // A number's bits are nearly its logarithm, so this is within 5.1%.
   constexpr auto mirror = static_cast<Bits>(sizeof(T) == 4 ? 0x7EF311C7 : 0x7FDE6238ULL << 32);
-  return refine_reciprocal < sizeof(T) == 4
-             ? 2
-             : 3 > (d, reinterpret<T>(mirror - reinterpret<Bits>(d)));
+  constexpr int steps = sizeof(T) == 4 ? 2 : 3;
+  return refine_reciprocal<steps>(d, reinterpret<T>(mirror - reinterpret<Bits>(d)));
 }
 
 /// n / d within 0.501 ULP, for a finite n and a positive d. A zero keeps its sign.
@@ -35,7 +34,8 @@ template <class V>
 ULPZERO_FN V quotient(const V& n, const V& d) {
   const V r = rough_reciprocal(d);
   const V q = n * r;
-  return fma(-fma(q, d, -n), r, q);
+  // Not -fma(...): GCC folds that into one instruction, which gives a zero the other sign.
+  return fma(fma(q, d, -n), -r, q);
 }
 
 /// n / d to 33 bits in float and 68 in double.
