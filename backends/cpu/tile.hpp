@@ -116,6 +116,12 @@ struct Stager {
     }
   }
 
+  /// For rows that are all the same row.
+  ULPZERO_FN void repeat(int count, Index step) const {
+    ULPZERO_KEEP_LOOP
+    for (int i = 0; i < count; ++i) std::fill_n(buffer + i * lane_count, lane_count, data[i * step]);
+  }
+
   template <int count>
   ULPZERO_FN void transpose() const {
     ULPZERO_KEEP_LOOP
@@ -135,6 +141,9 @@ template <bool loading, class Buffer, class Data>
     if (loading && step == 3) return stager.along(count, 3);
     return stager.along(count, step);
   }
+  if constexpr (loading) {
+    if (row_stride == 0) return stager.repeat(count, step);
+  }
   if (rows < lane_count) return stager.across(count, step, rows, row_stride);
   if (step == 1 && row_stride == count) {
     if (count == 2) return stager.template transpose<2>();
@@ -144,13 +153,13 @@ template <bool loading, class Buffer, class Data>
   stager.across(count, step, lane_count, row_stride);
 }
 
-template <class T, int N>
-[[gnu::noinline]] void stage_ragged(T* buffer, const T* data, const RaggedRow<N>& row,
+template <bool loading, class Buffer, class Data, int N>
+[[gnu::noinline]] void stage_ragged(Buffer* buffer, Data* data, const RaggedRow<N>& row,
                                     Index row_stride, int log_span, int count, int rows) {
   for (int done = 0; done < count;) {
     const Spot<N> spot = row.walk.at(row.first + done);
     const auto run = static_cast<int>(lesser<Index>(spot.run, count - done));
-    stage<true>(buffer + (log_span != 0 ? done : done * lane_count),
+    stage<loading>(buffer + (log_span != 0 ? done : done * lane_count),
                 data + spot.offset[row.operand], row.walk.step(row.operand), row_stride, log_span,
                 run, rows);
     done += run;
@@ -209,7 +218,7 @@ template <class Shape, class T, class W, int slots, int N>
 ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, const RaggedRow<N>& row,
                           Index row_stride, const TileCover& cover) {
   T buffer[slots * lane_count] = {};
-  stage_ragged(buffer, data + origin, row, row_stride, cover.log_span,
+  stage_ragged<true>(buffer, data + origin, row, row_stride, cover.log_span,
                lesser(cover.count, slots << cover.log_span), cover.rows);
   ULPZERO_UNROLL
   for (int k = 0; k < slots; ++k) tile[k] = load_lanes(buffer + k * lane_count);
@@ -251,6 +260,16 @@ ULPZERO_FN void store_tile(const W (&tile)[slots], T* data, Index origin, Index 
                  to + direct.count * direct.stride, step, row_stride, cover.log_span, direct.rest,
                  cover.rows);
   }
+}
+
+template <class Shape, class T, class W, int slots, int N>
+ULPZERO_FN void store_tile(const W (&tile)[slots], T* data, Index origin, const RaggedRow<N>& row,
+                           Index row_stride, const TileCover& cover) {
+  T buffer[slots * lane_count];
+  ULPZERO_UNROLL
+  for (int k = 0; k < slots; ++k) store_lanes(buffer + k * lane_count, tile[k]);
+  stage_ragged<false>(static_cast<const T*>(buffer), data + origin, row, row_stride, cover.log_span,
+                      lesser(cover.count, slots << cover.log_span), cover.rows);
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

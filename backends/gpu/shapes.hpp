@@ -64,7 +64,7 @@ struct Rows {
       std::conditional_t<words == 1 && term_bytes == 4, Light, ShapeList<Few, Packs, General>>;
   using ManyPasses = ShapeList<Few, HeldPacks, Held<slots, 1>, Packs, General>;
   using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, Packs,
-                               Streamed<(bytes == 8 ? 1 : 2) * slots, 1>>;
+                               Streamed<(term_bytes > 4 ? 1 : 2) * slots, 1>>;
 
   struct Skewed : General {
     static constexpr int threads = 256;

@@ -113,11 +113,76 @@ ULPZERO_KERNEL void fill_lane(W (&tile)[Shape::values], int lane, const Load& lo
     set_lane(tile[i], lane, slots[i / Shape::pack].get(i % Shape::pack));
 }
 
-/// Element i of row r is data[origin + r * row_stride + i * step]. With packs, `step` is 1, and the
-/// address of each row and the cover's count are multiples of a pack.
-template <class Shape, class T, class W>
-ULPZERO_KERNEL void load_tile(W (&tile)[Shape::values], const T* data, Index origin, Index step,
-                              Index row_stride, const TileCover& cover) {
+/// Calls move(k, address) for each slot k of this lane that is at data[find(k)], and not `nowhere`.
+/// `find` may be long: it is compiled once, and all its answers are in before the first move, so
+/// that loads overlap.
+template <class Shape, class T, class Find, class Move>
+ULPZERO_KERNEL void for_found_slots(T* data, const Find& find, const Move& move) {
+  Index offsets[Shape::slots];
+  ULPZERO_KEEP_LOOP
+  for (int k = 0; k < Shape::slots; ++k) offsets[k] = find(k);
+  ULPZERO_UNROLL
+  for (int k = 0; k < Shape::slots; ++k) {
+    if (offsets[k] != nowhere) move(k, address_of(data, offsets[k]));
+  }
+}
+
+/// Slot k of lane i is at data[find(i, k)], unless that is `nowhere`.
+template <class Shape, class T, class W, class Find>
+ULPZERO_KERNEL void gather_tile(W (&tile)[Shape::values], const T* data, const Find& find) {
+  each_lane([&](int lane) {
+    fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
+      for_found_slots<Shape>(data, [&](int k) { return find(lane, k); }, put);
+    });
+  });
+}
+
+/// `for_lane_slots`, for a ragged row.
+template <class Shape, class T, int N, class Move>
+ULPZERO_KERNEL void for_lane_slots(int lane, T* data, Index origin, const RaggedRow<N>& row,
+                                   Index row_stride, const TileCover& cover, const Move& move) {
+  const LanePlace place(Shape{}, cover, lane);
+  if (!row.walk.in_plane(row.first, cover.count)) {
+    const auto find = [&](int k) {
+      if (k >= place.slots) return nowhere;
+      const Spot<N> spot = row.walk.at(row.first + place.first + k * place.stride);
+      return origin + place.row * row_stride + spot.offset[row.operand];
+    };
+    return for_found_slots<Shape>(data, find, move);
+  }
+  // The lines are evenly spaced, so each end of a line throws the address off by the same distance.
+  const Index step = row.walk.step(row.operand);
+  const auto jump = static_cast<std::uintptr_t>(row.walk.jump(row.operand)) * sizeof(T);
+  const auto line =
+      static_cast<unsigned>(lesser<Index>(row.walk.line(), Shape::values * lane_count));
+  unsigned into_line = line - static_cast<unsigned>(row.start.run) + place.first;
+  const std::uintptr_t jumped = into_line / line * jump;
+  into_line %= line;
+  const std::uintptr_t slot_jump = place.stride / line * jump;
+  const unsigned slot_rest = place.stride % line;
+  std::uintptr_t address = address_of(data, origin + row.start.offset[row.operand] +
+                                                place.row * row_stride + place.first * step) +
+                           jumped;
+  const std::uintptr_t stride =
+      static_cast<std::uintptr_t>(place.stride * step) * sizeof(T) + slot_jump;
+  ULPZERO_UNROLL
+  for (int k = 0; k < Shape::slots; ++k) {
+    if (k < place.slots) move(k, address);
+    address += stride;
+    into_line += slot_rest;
+    if (into_line >= line) {
+      into_line -= line;
+      address += jump;
+    }
+  }
+}
+
+/// Element i of row r is data[origin + r * row_stride + i * step], unless `step` is a RaggedRow.
+/// With packs, the step is 1, and the address of each row and the cover's count are multiples of a
+/// pack.
+template <class Shape, class T, class W, class Step>
+ULPZERO_KERNEL void load_tile(W (&tile)[Shape::values], const T* data, Index origin,
+                              const Step& step, Index row_stride, const TileCover& cover) {
   each_lane([&](int lane) {
     fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
       for_lane_slots<Shape>(lane, data, origin, step, row_stride, cover, put);
@@ -125,68 +190,8 @@ ULPZERO_KERNEL void load_tile(W (&tile)[Shape::values], const T* data, Index ori
   });
 }
 
-/// Slot k of lane i is at data[find(i, k)], unless that is `nowhere`. `find` may be long: it is
-/// compiled once, and all its answers are in before the first load, so that the loads overlap.
-template <class Shape, class T, class W, class Find>
-ULPZERO_KERNEL void gather_tile(W (&tile)[Shape::values], const T* data, const Find& find) {
-  each_lane([&](int lane) {
-    Index offsets[Shape::slots];
-    ULPZERO_KEEP_LOOP
-    for (int k = 0; k < Shape::slots; ++k) offsets[k] = find(lane, k);
-    fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
-      ULPZERO_UNROLL
-      for (int k = 0; k < Shape::slots; ++k) {
-        if (offsets[k] != nowhere) put(k, address_of(data, offsets[k]));
-      }
-    });
-  });
-}
-
-template <class Shape, class T, class W, int N>
-ULPZERO_KERNEL void load_tile(W (&tile)[Shape::values], const T* data, Index origin,
-                              const RaggedRow<N>& row, Index row_stride, const TileCover& cover) {
-  if (!row.walk.in_plane(row.first, cover.count)) {
-    return gather_tile<Shape>(tile, data, [&](int lane, int k) {
-      const LanePlace place(Shape{}, cover, lane);
-      if (k >= place.slots) return nowhere;
-      const Spot<N> spot = row.walk.at(row.first + place.first + k * place.stride);
-      return origin + place.row * row_stride + spot.offset[row.operand];
-    });
-  }
-  // The lines are evenly spaced, so each end of a line throws the address off by the same distance.
-  const Index step = row.walk.step(row.operand);
-  const auto jump = static_cast<std::uintptr_t>(row.walk.jump(row.operand)) * sizeof(T);
-  const auto line =
-      static_cast<unsigned>(lesser<Index>(row.walk.line(), Shape::values * lane_count));
-  each_lane([&](int lane) {
-    const LanePlace place(Shape{}, cover, lane);
-    unsigned into_line = line - static_cast<unsigned>(row.start.run) + place.first;
-    const std::uintptr_t jumped = into_line / line * jump;
-    into_line %= line;
-    const std::uintptr_t slot_jump = place.stride / line * jump;
-    const unsigned slot_rest = place.stride % line;
-    fill_lane<Shape, T>(tile, lane, [&](const auto& put) {
-      std::uintptr_t address = address_of(data, origin + row.start.offset[row.operand] +
-                                                    place.row * row_stride + place.first * step) +
-                               jumped;
-      const std::uintptr_t stride =
-          static_cast<std::uintptr_t>(place.stride * step) * sizeof(T) + slot_jump;
-      ULPZERO_UNROLL
-      for (int k = 0; k < Shape::slots; ++k) {
-        if (k < place.slots) put(k, address);
-        address += stride;
-        into_line += slot_rest;
-        if (into_line >= line) {
-          into_line -= line;
-          address += jump;
-        }
-      }
-    });
-  });
-}
-
-template <class Shape, class T, class W, int values>
-ULPZERO_KERNEL void store_tile(const W (&tile)[values], T* data, Index origin, Index step,
+template <class Shape, class T, class W, int values, class Step>
+ULPZERO_KERNEL void store_tile(const W (&tile)[values], T* data, Index origin, const Step& step,
                                Index row_stride, const TileCover& cover) {
   each_lane([&](int lane) {
     Packed<T, Shape::pack> packs[Shape::slots] = {};

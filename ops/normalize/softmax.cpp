@@ -24,7 +24,7 @@ void forward(const char* op, Executor exec, const ConstTensor& x, const Tensor& 
   Call call(op, exec);
   const unsigned axis = check_rows(call, "x", x, out, options);
   if (x.size() == 0) return;
-  const RowProblem rows = make_row_problem({&x}, out, axis);
+  const RowProblem rows = make_row_problem({&x}, &out, axis);
   on_side<SoftmaxKernels>(call, [&](auto kernels) { kernels.softmax(call, rows, logarithmic); });
 }
 
@@ -37,7 +37,7 @@ void backward(const char* op, Executor exec, const ConstTensor& grad, const Cons
   check_shape(call, "y", y, grad.shape);
   check_apart_or_same(call, out, "y", y);
   if (grad.size() == 0) return;
-  const RowProblem rows = make_row_problem({&grad, &y}, out, axis);
+  const RowProblem rows = make_row_problem({&grad, &y}, &out, axis);
   on_side<SoftmaxKernels>(call, [&](auto kernels) { kernels.gradient(call, rows, logarithmic); });
 }
 

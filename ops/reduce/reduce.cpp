@@ -117,8 +117,8 @@ std::optional<RowProblem> Reduction::prepare(const Tensor& out, DType out_type, 
     spread.strides.push_back(is_reduced(axis) ? 0 : out.strides[next]);
     if (!is_reduced(axis) || keepdims) ++next;
   }
-  return b_ ? make_row_problem({&x_, &*b_}, spread, reduced)
-            : make_row_problem({&x_}, spread, reduced);
+  return b_ ? make_row_problem({&x_, &*b_}, &spread, reduced)
+            : make_row_problem({&x_}, &spread, reduced);
 }
 
 // Options are examined as bits: a comparison would follow the caller's flush-to-zero mode.

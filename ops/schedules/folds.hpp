@@ -64,6 +64,33 @@ struct FirstLargest {
   }
 };
 
+/// Two folds of one kind, in one pass.
+template <class Fold>
+struct Twice {
+  using Term = Pair<typename Fold::Term, typename Fold::Term>;
+  using Total = Term;
+  static constexpr bool ordered = Fold::ordered;
+  static constexpr bool positional = false;
+  static constexpr typename Fold::Term identity = Fold::identity;  ///< Of each.
+
+  template <class V>
+  ULPZERO_KERNEL static V join(const V& a, const V& b) {
+    return {Fold::join(a.first, b.first), Fold::join(a.second, b.second)};
+  }
+};
+
+/// The term that changes no total.
+template <class Fold>
+ULPZERO_KERNEL Lanes<typename Fold::Term> empty_term() {
+  using Scalar = std::remove_const_t<decltype(Fold::identity)>;
+  const Lanes<Scalar> identity(Fold::identity);
+  if constexpr (std::is_same_v<typename Fold::Term, Scalar>) {
+    return identity;
+  } else {
+    return {identity, identity};
+  }
+}
+
 /// The total of one term.
 template <class Fold>
 ULPZERO_KERNEL Lanes<typename Fold::Total> lift(const Lanes<typename Fold::Term>& term,
@@ -78,7 +105,7 @@ ULPZERO_KERNEL Lanes<typename Fold::Total> lift(const Lanes<typename Fold::Term>
 /// The total of no terms. Position 0 is right for it: if the least key wins, all keys are equal.
 template <class Fold>
 ULPZERO_KERNEL Lanes<typename Fold::Total> empty_total() {
-  return lift<Fold>(Lanes<typename Fold::Term>(Fold::identity), Lanes<Index>(0));
+  return lift<Fold>(empty_term<Fold>(), Lanes<Index>(0));
 }
 
 /// The tree over `count` values, a power of two.

@@ -4,6 +4,7 @@
 
 #include <ulpzero/ops/schedules/row_geometry.hpp>
 #include <ulpzero/ops/schedules/row_program.hpp>
+#include <ulpzero/ops/schedules/row_values.hpp>
 #include <ulpzero/ops/schedules/tile_fold.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
@@ -28,10 +29,14 @@ struct RowKernel {
   using bounds = Shape;
   using Total = typename Program::Total;
   using Item = typename Program::Item;
+  using Results = Lanes<Word<typename Program::Output>>;
   static constexpr int N = from_partials ? row_input + 1 : RowInputs<Program>::operands;
   static constexpr int values = Shape::values;
   static constexpr bool holds = Shape::held > 0;
   static constexpr bool in_registers = Shape::in_registers;
+  /// Whether a row may be several loops, so that a tile may hold the end of a line.
+  static constexpr bool ragged =
+      !holds && !from_partials && (!Program::per_element || Program::several_axes);
 
   RowGeometry<N> geometry;
   Program program;
@@ -55,7 +60,9 @@ struct RowKernel {
     PerGroup<State> states;
     team.each([&](int group) { start(states[group], task, group); });
     for_passes<0, Program::passes>([&](auto pass) {
-      if (!holds && pass < step.first_pass) {
+      if (program.skips(pass)) {
+        team.each([&](int group) { skip(states[group], pass); });
+      } else if (!holds && pass < step.first_pass) {
         team.each([&](int group) { recall(states[group], pass); });
       } else if (holds || pass < step.last_pass) {
         team.each([&](int group) { fold(states[group], pass); });
@@ -63,7 +70,15 @@ struct RowKernel {
         team.each([&](int group) { settle(states[group], pass); });
       }
     });
-    if (holds || step.finish) team.each([&](int group) { finish(states[group]); });
+    if (!holds && !step.finish) return;
+    if constexpr (Program::row_hooks) {
+      if (program.cancelled()) return;
+      team.each([&](int group) { end(states[group]); });
+      if (from_partials || out == nullptr) return;
+      // `end` may have read an element that a result in place is about to replace.
+      geometry.members > 1 ? team.barrier() : sync_lanes();
+    }
+    team.each([&](int group) { finish(states[group]); });
   }
 
  private:
@@ -83,21 +98,25 @@ struct RowKernel {
     int count;
   };
 
+  /// Fills in a tile of `size` elements, whose position has just moved on by as many.
+  ULPZERO_KERNEL void find(Tile& tile, int size) const {
+    if constexpr (ragged) {
+      geometry.along.advance(tile.spot, size, tile.position);
+    } else {
+      tile.spot = geometry.along.at_in_line(tile.position);
+    }
+    tile.count = static_cast<int>(lesser<Index>(geometry.length - tile.position, size));
+  }
+
   /// Calls f(tile) for each of the group's tiles.
   template <class F>
   ULPZERO_KERNEL void for_tiles(const State& state, const F& f) const {
-    constexpr bool in_line = holds || from_partials || Program::per_element;
     const int size = values << geometry.log_span;
     const int tiles = tiles_of(state);
     Tile tile{0, state.place.position, {}, 0};
     ULPZERO_KEEP_LOOP
     for (; tile.number < tiles; ++tile.number, tile.position += size) {
-      if constexpr (in_line) {
-        tile.spot = geometry.along.at_in_line(tile.position);
-      } else {
-        geometry.along.advance(tile.spot, size, tile.position);
-      }
-      tile.count = static_cast<int>(lesser<Index>(geometry.length - tile.position, size));
+      find(tile, size);
       f(tile);
     }
   }
@@ -110,23 +129,32 @@ struct RowKernel {
     return state.held[in_registers ? set : tile.number * state.place.sets + set];
   }
 
+  /// Calls `move` with the last arguments of load_tile or store_tile, for one operand of a tile.
+  template <class Move>
+  ULPZERO_KERNEL void address(const State& state, int set, const Tile& tile, int operand,
+                              const Move& move) const {
+    const Index origin = geometry.origin(state.place, set, operand);
+    const Index row_stride = geometry.lane_stride[operand];
+    const TileCover covered = cover(state, set, tile.count);
+    if constexpr (ragged) {
+      if (tile.spot.run < tile.count) [[unlikely]] {
+        return move(origin, RaggedRow<N>{geometry.along, operand, tile.position, tile.spot},
+                    row_stride, covered);
+      }
+    }
+    move(origin + tile.spot.offset[operand], geometry.along.step(operand), row_stride, covered);
+  }
+
   template <int pass>
   ULPZERO_KERNEL void read(Item (&items)[values], const State& state, int set,
                            const Tile& tile) const {
     inputs.template read<pass>(
-        items, program, state.stats[set], [&](auto& words, const auto* data, int operand) {
-          const Index origin = geometry.origin(state.place, set, operand);
-          const Index row_stride = geometry.lane_stride[operand];
-          const TileCover covered = cover(state, set, tile.count);
-          if constexpr (!holds && !Program::per_element) {
-            if (tile.spot.run < tile.count) [[unlikely]] {
-              const RaggedRow<N> row{geometry.along, operand, tile.position, tile.spot};
-              return load_tile<Shape>(words, data, origin, row, row_stride, covered);
-            }
-          }
-          load_tile<Shape>(words, data, origin + tile.spot.offset[operand],
-                           geometry.along.step(operand), row_stride, covered);
-        });
+        items, program, state.stats[set],
+        [&](auto& words, const auto* data, int operand) {
+          address(state, set, tile, operand,
+                  [&](const auto&... where) { load_tile<Shape>(words, data, where...); });
+        },
+        [&](int v) { return ValuePlace::of<Shape>(v, tile.position, cover(state, set, tile.count)); });
   }
 
   /// Calls `use` with a tile's items as pass `pass` finds them.
@@ -148,6 +176,23 @@ struct RowKernel {
       for_tiles(state, [&](const Tile& tile) {
         ULPZERO_IN_REGISTERS
         for (int set = 0; set < Shape::sets; ++set) read<0>(state.held[set], state, set, tile);
+      });
+    }
+    if constexpr (Program::row_hooks) {
+      const int sets = sets_of(state);
+      ULPZERO_IN_REGISTERS
+      for (int set = 0; set < sets; ++set) program.begin(rows_of(state, set), state.stats[set]);
+    }
+  }
+
+  template <int pass>
+  ULPZERO_KERNEL void skip(State& state, Pass<pass> /*pass*/) const {
+    const int sets = sets_of(state);
+    ULPZERO_IN_REGISTERS
+    for (int set = 0; set < sets; ++set) state.stats[set][pass] = Lanes<Total>{};
+    if constexpr (holds && !in_registers && pass == 0) {
+      for_tiles(state, [&](const Tile& tile) {
+        for (int set = 0; set < sets; ++set) read<0>(held(state, set, tile), state, set, tile);
       });
     }
   }
@@ -237,6 +282,14 @@ struct RowKernel {
     return state.place.member == 0 ? geometry.rows_in(state.place, set) : 0;
   }
 
+  /// Rows cut into chunks store their own values with their last total, ahead of their results.
+  [[nodiscard]] ULPZERO_KERNEL RowSet rows_of(const State& state, int set) const {
+    const int count = geometry.rows_in(state.place, set);
+    return {count > 0 ? number_of(state, set, 0) : 0, geometry.lane_stride[row_number],
+            geometry.log_span, count,
+            rows_to_store(state, set) > 0 && (holds || step.first_pass < Program::passes)};
+  }
+
   template <int pass>
   ULPZERO_KERNEL void recall(State& state, Pass<pass> /*pass*/) const {
     const int sets = sets_of(state);
@@ -263,7 +316,7 @@ struct RowKernel {
         continue;
       }
       state.stats[set][pass] = program.settle(tag, state.totals[set], state.stats[set]);
-      if (from_partials && !step.finish) {
+      if (from_partials && (Program::per_element || !step.finish)) {
         scatter_totals(state.stats[set][pass], geometry.log_span, rows_to_store(state, set),
                        [&](int row, const Total& stat) {
                          step.stats[pass * step.rows + number_of(state, set, row)] = stat;
@@ -272,37 +325,86 @@ struct RowKernel {
     }
   }
 
-  ULPZERO_KERNEL void finish(State& state) const {
-    using Results = Lanes<Word<typename Program::Output>>;
-    const Index row_stride = geometry.lane_stride[row_output];
+  ULPZERO_KERNEL void end(State& state) const {
     const int sets = sets_of(state);
-    if constexpr (!Program::per_element) {
+    ULPZERO_IN_REGISTERS
+    for (int set = 0; set < sets; ++set) program.end(rows_of(state, set), state.stats[set]);
+  }
+
+  ULPZERO_KERNEL void finish(State& state) const {
+    const int sets = sets_of(state);
+    if constexpr (!Program::per_element && !Program::row_hooks) {
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         const Results result[] = {program.result(state.stats[set])};
         store_tile<TileShape<1, 1>>(result, out, geometry.origin(state.place, set, row_output), 0,
-                                    row_stride, {geometry.log_span, 1, rows_to_store(state, set)});
+                                    geometry.lane_stride[row_output],
+                                    {geometry.log_span, 1, rows_to_store(state, set)});
       }
-    } else if constexpr (!from_partials) {
+    } else if constexpr (Program::per_element && !from_partials) {
       for_tiles(state, [&](const Tile& tile) {
         ULPZERO_IN_REGISTERS
         for (int set = 0; set < sets; ++set) {
           with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
             Results results[values];
-            const TileCover covered = cover(state, set, tile.count);
-            for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {
-              ULPZERO_UNROLL
-              for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
-                results[v] = empty ? Results(0) : program.result(items[v], state.stats[set]);
-              }
-            });
-            const Index origin = geometry.origin(state.place, set, row_output);
-            store_tile<Shape>(results, out, origin + tile.spot.offset[row_output],
-                              geometry.along.step(row_output), row_stride, covered);
+            find_results(results, items, state, set, tile);
+            address(state, set, tile, row_output,
+                    [&](const auto&... where) { store_tile<Shape>(results, out, where...); });
           });
         }
       });
     }
+  }
+
+  /// Late inputs come a piece of a tile at a time, for there are no registers for more.
+  struct Piece : TileShape<lesser(Shape::slots, greater(8 / Shape::pack, 1)), Shape::pack> {
+    static constexpr int held = Shape::held;
+  };
+
+  ULPZERO_KERNEL void find_results(Results (&results)[values], const Item (&items)[values],
+                                   const State& state, int set, const Tile& tile) const {
+    constexpr int late = Program::late_inputs;
+    const typename Program::Stats& stats = state.stats[set];
+    const TileCover covered = cover(state, set, tile.count);
+    [[maybe_unused]] typename Program::Words pieces[greater(late, 1)][Piece::values] = {};
+    [[maybe_unused]] Tile piece = tile;
+
+    const auto result = [&](int v) {
+      if constexpr (requires { program.result(items[v], stats); }) {
+        return program.result(items[v], stats);
+      } else {
+        if constexpr (late > 0) {
+          if (v % Piece::values == 0) read_late(pieces, state, set, piece, v > 0);
+        }
+        typename Program::Words words[greater(late, 1)];
+        ULPZERO_UNROLL
+        for (int i = 0; i < greater(late, 1); ++i) words[i] = pieces[i][v % Piece::values];
+        return program.result(items[v], stats, words, ValuePlace::of<Shape>(v, tile.position, covered));
+      }
+    };
+    for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {
+      ULPZERO_UNROLL
+      for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
+        results[v] = empty ? Results(0) : result(v);
+      }
+    });
+  }
+
+  /// Reads the first piece of a tile, or moves on to the next.
+  template <class Pieces>
+  ULPZERO_KERNEL void read_late(Pieces& pieces, const State& state, int set, Tile& piece,
+                                bool next) const {
+    const int size = Piece::values << geometry.log_span;
+    if (next) {
+      piece.position += size;
+      find(piece, size);
+    }
+    piece.count = lesser(piece.count, size);
+    inputs.template fetch<RowInputs<Program>::early>(
+        pieces, [&](auto& words, const auto* data, int operand) {
+          address(state, set, piece, operand,
+                  [&](const auto&... where) { load_tile<Piece>(words, data, where...); });
+        });
   }
 
   /// Memory would be idle during the later passes over a held row, so they send for its output
@@ -313,11 +415,13 @@ struct RowKernel {
       prefetch(out, geometry.origin(state.place, set, row_output) + tile.spot.offset[row_output],
                tile.count);
     }
-    for (int operand = row_input; operand < N; ++operand) {
+    for_passes<0, RowInputs<Program>::early>([&](auto input) {
+      const int operand = row_input + input;
       const Index next =
           geometry.origin(state.place, set, operand) + geometry.block_stride[operand];
-      prefetch(inputs.data[operand - row_input], next + tile.spot.offset[operand], tile.count);
-    }
+      prefetch(inputs.template data<decltype(input)::value>(), next + tile.spot.offset[operand],
+               tile.count);
+    });
   }
 };
 

@@ -194,13 +194,16 @@ class Cutter {
 
 bool packs_fit(const RowProblem& problem, const Loops& kept, const Loops& along,
                const ProgramFacts& program, int pack) {
-  const auto fits = [&](int operand, const void* data) {
-    return is_aligned(data, Index{pack} * program.element_bytes) &&
-           along.contiguous(operand, pack) && kept.aligned(operand, pack);
-  };
-  return (along.innermost().extent & (pack - 1)) == 0 && fits(row_input, problem.in[0]) &&
-         (program.inputs == 1 || fits(row_input + 1, problem.in[1])) &&
-         (!program.per_element || fits(row_output, problem.out));
+  if ((along.innermost().extent & (pack - 1)) != 0) return false;
+  for (int operand = program.per_element ? row_output : row_input; operand < max_operands;
+       ++operand) {
+    if (!problem.has(operand)) continue;
+    const void* const data = operand == row_output ? problem.out : problem.in[operand - row_input];
+    const bool fits = is_aligned(data, Index{pack} * program.element_bytes) &&
+                      along.contiguous(operand, pack) && kept.aligned(operand, pack);
+    if (!fits) return false;
+  }
+  return true;
 }
 
 std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& program,
@@ -245,9 +248,10 @@ std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& progr
 RowPlan plan_rows(const Call& call, const RowProblem& problem, const ProgramFacts& program) {
   RowPlan plan;
   plan.kept = problem.kept;
+  if (program.numbered) plan.kept.number(row_number);
   plan.kept.sort_by_stride(row_input);
   plan.kept.merge();
-  plan.kept.number(row_number);
+  if (!program.numbered) plan.kept.number(row_number);
   Loops along = problem.reduced;
   if (program.any_order) along.sort_by_stride(row_input);
   along.merge();
@@ -279,7 +283,7 @@ RowPlan plan_rows(const Call& call, const RowProblem& problem, const ProgramFact
     Loops kept = plan.kept;
     for (Loop& loop : kept) {
       loop.stride[row_input] = loop.stride[row_number] * previous->partial_row_stride;
-      loop.stride[row_input + 1] = 0;
+      std::fill(loop.stride + row_input + 1, loop.stride + max_operands, 0);
     }
     kept.merge();
     Loops partials;

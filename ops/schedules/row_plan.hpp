@@ -24,12 +24,12 @@ struct ShapeFacts {
 
 /// What the planner must know of a row program and its kernels.
 struct ProgramFacts {
-  int inputs;
   int element_bytes;
   int total_bytes;
   int passes;
   bool per_element;
   bool any_order;  ///< No fold is ordered or positional.
+  bool numbered;   ///< Its rows must be numbered in C order.
   bool any_span;
   int max_tiles;  ///< Of one row, for one group.
   std::span<const ShapeFacts> shapes;

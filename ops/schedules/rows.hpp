@@ -10,7 +10,7 @@
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 template <class Program>
-using ShapesFor = shapes::Rows<sizeof(typename Program::Input), Program::inputs,
+using ShapesFor = shapes::Rows<sizeof(typename Program::Input), RowInputs<Program>::early,
                                sizeof(typename Program::template Fold<0>::Term)>;
 
 template <class Program, class... Shapes>
@@ -22,9 +22,14 @@ class RowRunner {
 
   void run() {
     constexpr int passes = Program::passes;
+    Workspace* const shared = problem_.workspace;
+    if (shared != nullptr && shared->measuring()) {
+      shared->rows_bytes = greater(shared->rows_bytes, plan_.scratch_bytes);
+      return;
+    }
     if (plan_.later.empty()) return launch_first("rows", {0, passes, true});
 
-    std::byte* const scratch = call_.lease(plan_.scratch_bytes);
+    std::byte* const scratch = shared != nullptr ? shared->rows : call_.lease(plan_.scratch_bytes);
     const auto totals_at = [&](Index offset) { return reinterpret_cast<Total*>(scratch + offset); };
     Step step{.first_pass = 0, .last_pass = 0, .finish = false};
     step.stats = totals_at(plan_.stats_offset);
@@ -36,18 +41,21 @@ class RowRunner {
       step.partial_chunk_stride = cut.partial_chunk_stride;
     };
 
-    for (int pass = 0; pass < passes; ++pass) {
+    int last = passes - 1;
+    while (last >= 0 && program_.skips(last)) --last;
+    for (int pass = 0; pass <= last; ++pass) {
+      if (program_.skips(pass)) continue;
       step.first_pass = pass;
       step.last_pass = pass + 1;
       leave_partials(plan_.first, true);
       launch_first("chunks", step);
       for (const RowCut& cut : plan_.later) {
         leave_partials(cut, cut.chunks > 1);
-        step.finish = cut.chunks == 1 && pass + 1 == passes && !Program::per_element;
+        step.finish = cut.chunks == 1 && pass == last && (!Program::per_element || Program::row_hooks);
         launch_cut<Partials>("totals", cut, step);
       }
     }
-    if constexpr (Program::per_element) {
+    if (Program::per_element && problem_.has(row_output)) {
       step.first_pass = passes;
       step.finish = true;
       launch_first("results", step);
@@ -80,12 +88,12 @@ class RowRunner {
     std::optional<ShapeFacts> skewed;
     if constexpr (may_skew) skewed = facts_of<Skewed>(call);
     return plan_rows(call, problem,
-                     {.inputs = Program::inputs,
-                      .element_bytes = sizeof(typename Program::Input),
+                     {.element_bytes = sizeof(typename Program::Input),
                       .total_bytes = sizeof(Total),
                       .passes = Program::passes,
                       .per_element = Program::per_element,
                       .any_order = Program::any_order,
+                      .numbered = Program::row_hooks,
                       .any_span = shapes::any_span,
                       .max_tiles = 1 << (Program::ordered ? shapes::counter_levels : 15),
                       .shapes = choices,
@@ -124,8 +132,7 @@ class RowRunner {
   RowPlan plan_;
 };
 
-/// Runs a row program (see row_program.hpp) over every row. A `per_element` one takes a single
-/// reduced axis.
+/// Runs a row program (see row_program.hpp) over every row.
 template <class Program>
 void run_rows(Call& call, const RowProblem& problem, const Program& program) {
   using Table = ShapesFor<Program>;

@@ -48,13 +48,13 @@ ULPZERO_KERNEL Lanes<typename Fold::Total> fold_tile(const TileCover& cover, Ind
   const Lanes<int> covered = covered_slots<Shape>(start, cover.count, cover.log_span);
 
   Terms slots[Shape::slots];
-  Terms total(Fold::identity);  // Unless the fold is ordered.
+  Terms total = empty_term<Fold>();  // Unless the fold is ordered.
   Lanes<int> found(0);          // The value that gave a positional fold its total.
   for_steps<Shape, costly>(cover, [&](int first, int last, bool empty) {
     Terms terms[Shape::values];
     ULPZERO_UNROLL
     for (int k = first; k < last; ++k) {
-      slots[k] = Terms(Fold::identity);
+      slots[k] = empty_term<Fold>();
       if (empty) continue;
       ULPZERO_UNROLL
       for (int i = 0; i < pack; ++i) terms[k * pack + i] = term(k * pack + i);
@@ -65,7 +65,7 @@ ULPZERO_KERNEL Lanes<typename Fold::Total> fold_tile(const TileCover& cover, Ind
     if (Shape::in_registers || cover.count < (last * pack) << cover.log_span) {
       ULPZERO_UNROLL
       for (int k = first; k < last; ++k) {
-        slots[k] = select(covered > k, slots[k], Terms(Fold::identity));
+        slots[k] = select(covered > k, slots[k], empty_term<Fold>());
       }
     }
     if constexpr (!Fold::ordered) {
