@@ -26,4 +26,7 @@ constexpr Format format_of(DType type) {
   return is_floating(type) ? floating[static_cast<std::size_t>(type)] : Format{1};
 }
 
+/// The type in which a floating type is computed.
+constexpr DType compute_type(DType type) { return type == DType::float64 ? type : DType::float32; }
+
 }  // namespace ulpzero::detail

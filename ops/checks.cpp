@@ -96,6 +96,27 @@ void check_shape(const Call& call, const char* name, const ConstTensor& tensor, 
   }
 }
 
+void check_indices(const Call& call, const char* name, const ConstTensor& indices) {
+  check_tensor(call, name, indices);
+  if (indices.dtype != DType::int32 && indices.dtype != DType::int64) {
+    call.fail(ErrorKind::type, name, " is ", indices.dtype, " but must be int32 or int64");
+  }
+}
+
+Index read_index(const Call& call, const ConstTensor& indices, Index position) {
+  Index offset = 0;
+  for (int axis = indices.rank() - 1; axis >= 0; position /= indices.shape[axis--]) {
+    offset += position % indices.shape[axis] * indices.strides[axis];
+  }
+  const auto read = [&](auto value) -> Index {
+    call.queue().copy(call.op(), &value, static_cast<const decltype(value)*>(indices.data) + offset,
+                      sizeof(value));
+    call.queue().fence(call.op());
+    return value;
+  };
+  return indices.dtype == DType::int64 ? read(std::int64_t{}) : read(std::int32_t{});
+}
+
 void check_apart(const Call& call, const Tensor& out, const char* name, const ConstTensor& input) {
   check_named_apart(call, "out", out, name, input);
 }

@@ -23,6 +23,12 @@ void check_floating(const Call& call, const char* name, const ConstTensor& tenso
 void check_type(const Call& call, const char* name, const ConstTensor& tensor, DType dtype);
 void check_shape(const Call& call, const char* name, const ConstTensor& tensor, const Dims& shape);
 
+/// `check_tensor`, and that it is int32 or int64.
+void check_indices(const Call& call, const char* name, const ConstTensor& indices);
+
+/// The index at a position in C order, for an error's message. It waits for the device.
+Index read_index(const Call& call, const ConstTensor& indices, Index position);
+
 /// That "out" shares no memory with an input.
 void check_apart(const Call& call, const Tensor& out, const char* name, const ConstTensor& input);
 

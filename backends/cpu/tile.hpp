@@ -119,7 +119,8 @@ struct Stager {
   /// For rows that are all the same row.
   ULPZERO_FN void repeat(int count, Index step) const {
     ULPZERO_KEEP_LOOP
-    for (int i = 0; i < count; ++i) std::fill_n(buffer + i * lane_count, lane_count, data[i * step]);
+    for (int i = 0; i < count; ++i)
+      std::fill_n(buffer + i * lane_count, lane_count, data[i * step]);
   }
 
   template <int count>
@@ -160,8 +161,8 @@ template <bool loading, class Buffer, class Data, int N>
     const Spot<N> spot = row.walk.at(row.first + done);
     const auto run = static_cast<int>(lesser<Index>(spot.run, count - done));
     stage<loading>(buffer + (log_span != 0 ? done : done * lane_count),
-                data + spot.offset[row.operand], row.walk.step(row.operand), row_stride, log_span,
-                run, rows);
+                   data + spot.offset[row.operand], row.walk.step(row.operand), row_stride,
+                   log_span, run, rows);
     done += run;
   }
 }
@@ -219,7 +220,7 @@ ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, const R
                           Index row_stride, const TileCover& cover) {
   T buffer[slots * lane_count] = {};
   stage_ragged<true>(buffer, data + origin, row, row_stride, cover.log_span,
-               lesser(cover.count, slots << cover.log_span), cover.rows);
+                     lesser(cover.count, slots << cover.log_span), cover.rows);
   ULPZERO_UNROLL
   for (int k = 0; k < slots; ++k) tile[k] = load_lanes(buffer + k * lane_count);
 }

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <ulpzero/core/walk.hpp>
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/index/kernels.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
@@ -12,13 +11,6 @@ namespace ulpzero {
 namespace {
 
 using namespace detail;  // NOLINT(google-build-using-namespace)
-
-void check_indices(const Call& call, const ConstTensor& indices) {
-  check_tensor(call, "indices", indices);
-  if (indices.dtype != DType::int32 && indices.dtype != DType::int64) {
-    call.fail(ErrorKind::type, "indices is ", indices.dtype, " but must be int32 or int64");
-  }
-}
 
 /// The table's shape, with the shape of the indices in place of the axis.
 Dims taken_shape(const Call& call, const Dims& table, const Dims& indices, int axis) {
@@ -59,14 +51,6 @@ Selection line_up(const ConstTensor& table, const ConstTensor& indices, const Co
   return selection;
 }
 
-template <class T>
-Index read_index(const Call& call, const void* indices, Index offset) {
-  T value = 0;
-  call.queue().copy(call.op(), &value, static_cast<const T*>(indices) + offset, sizeof(value));
-  call.queue().fence(call.op());
-  return value;
-}
-
 /// Calls `move(kernels, selection)` if there is anything to move, then waits for the index check.
 template <class Move>
 void run_checked(Call& call, const ConstTensor& table, const ConstTensor& indices,
@@ -79,9 +63,7 @@ void run_checked(Call& call, const ConstTensor& table, const ConstTensor& indice
 
   const std::optional<Index> position = call.wait_for_alarm();
   if (!position) return;
-  const Index offset = Walk<1>(selection.positions, in_indices).at(*position).offset[0];
-  const Index index = selection.wide_indices ? read_index<std::int64_t>(call, indices.data, offset)
-                                             : read_index<std::int32_t>(call, indices.data, offset);
+  const Index index = read_index(call, indices, *position);
   call.fail(ErrorKind::index, "index ", index, " at position ", *position, " is outside axis ",
             axis, " of length ", selection.length);
 }
@@ -92,7 +74,7 @@ void take(Executor exec, const ConstTensor& table, const ConstTensor& indices, c
           const TakeOptions& options) {
   Call call("take", exec);
   check_input(call, "table", table);
-  check_indices(call, indices);
+  check_indices(call, "indices", indices);
   const int axis = check_axis(call, options.axis, "table", table.shape);
   check_output(call, out, table.dtype, taken_shape(call, table.shape, indices.shape, axis));
   check_apart(call, out, "table", table);
@@ -108,7 +90,7 @@ void take_gradient(Executor exec, const ConstTensor& grad, const ConstTensor& in
   Call call("take_gradient", exec);
   check_input(call, "grad", grad);
   check_floating(call, "grad", grad);
-  check_indices(call, indices);
+  check_indices(call, "indices", indices);
   check_output(call, out, grad.dtype, out.shape);
   const int axis = check_axis(call, options.axis, "out", out.shape);
   check_shape(call, "grad", grad, taken_shape(call, out.shape, indices.shape, axis));

@@ -46,8 +46,9 @@ ULPZERO_API void nll_loss_gradient(Executor exec, const ConstTensor& grad,
 
 /// With d = x - (max(x) + 0), e = exp(d) and l = log(tree(e)), a row's loss is w[y] * (l - d[y]).
 /// With smoothing it is a * (l - d[y]) + b * (tree(w) * l - tree(w * d)), where a = k * w[y], and
-/// k = 1 - label_smoothing and b = label_smoothing / K are computed in double. A logit may be -inf;
-/// a row that holds NaN or +inf, or only -inf, gives NaN.
+/// k = 1 - label_smoothing and b = label_smoothing / K are computed in double, and tree(w) is K if
+/// there are no weights. A logit may be -inf; a row that holds NaN or +inf, or only -inf, gives
+/// NaN.
 ULPZERO_API void cross_entropy(Executor exec, const ConstTensor& logits, const ConstTensor& labels,
                                const Tensor& out, const CrossEntropyOptions& options = {});
 

@@ -154,7 +154,9 @@ struct RowKernel {
           address(state, set, tile, operand,
                   [&](const auto&... where) { load_tile<Shape>(words, data, where...); });
         },
-        [&](int v) { return ValuePlace::of<Shape>(v, tile.position, cover(state, set, tile.count)); });
+        [&](int v) {
+          return ValuePlace::of<Shape>(v, tile.position, cover(state, set, tile.count));
+        });
   }
 
   /// Calls `use` with a tile's items as pass `pass` finds them.
@@ -379,7 +381,8 @@ struct RowKernel {
         typename Program::Words words[greater(late, 1)];
         ULPZERO_UNROLL
         for (int i = 0; i < greater(late, 1); ++i) words[i] = pieces[i][v % Piece::values];
-        return program.result(items[v], stats, words, ValuePlace::of<Shape>(v, tile.position, covered));
+        return program.result(items[v], stats, words,
+                              ValuePlace::of<Shape>(v, tile.position, covered));
       }
     };
     for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {

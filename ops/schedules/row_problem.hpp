@@ -54,6 +54,15 @@ struct RowProblem {
 RowProblem make_row_problem(std::initializer_list<const ConstTensor*> inputs, const Tensor* out,
                             unsigned reduced, Workspace* workspace = nullptr);
 
+inline constexpr unsigned all_axes = ~0U;
+
+/// The strides that repeat one element.
+inline Dims no_strides(int rank) {
+  Dims strides;
+  for (int axis = 0; axis < rank; ++axis) strides.push_back(0);
+  return strides;
+}
+
 template <class T>
 const T* or_null(const std::optional<T>& tensor) {
   return tensor ? &*tensor : nullptr;

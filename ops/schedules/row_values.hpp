@@ -81,7 +81,8 @@ struct RowValues {
   Floats<C> tensors[N];
 
   RowValues() = default;
-  explicit RowValues(const PerRow& per_row) : walk(per_row.rows), tensors{} {
+  // NOLINTNEXTLINE(google-explicit-constructor): the same thing, for a kernel.
+  RowValues(const PerRow& per_row) : walk(per_row.rows), tensors{} {
     for (int i = 0; i < N; ++i) tensors[i] = {per_row.tensors[i]};
   }
 

@@ -51,7 +51,8 @@ class RowRunner {
       launch_first("chunks", step);
       for (const RowCut& cut : plan_.later) {
         leave_partials(cut, cut.chunks > 1);
-        step.finish = cut.chunks == 1 && pass == last && (!Program::per_element || Program::row_hooks);
+        step.finish =
+            cut.chunks == 1 && pass == last && (!Program::per_element || Program::row_hooks);
         launch_cut<Partials>("totals", cut, step);
       }
     }
