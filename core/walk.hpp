@@ -68,6 +68,7 @@ class Walk {
  private:
   /// Enters loops from place `i` on, innermost first, and returns the place after them.
   int add(const Loops& loops, int i, int first_operand) {
+    ULPZERO_KEEP_LOOP
     for (int loop = loops.size() - 1; loop >= 0; --loop, ++i) {
       extent_[i] = Divider(loops[loop].extent);
       for (int n = 0; n < N; ++n) stride_[i][n] = loops[loop].stride[first_operand + n];

@@ -28,6 +28,13 @@ ULPZERO_FN void each_lane(const F& f) {
   for (int lane = 0; lane < lane_count; ++lane) f(lane);
 }
 
+/// The same where speed matters less than the time to compile a copy of f for each lane.
+template <class F>
+ULPZERO_FN void each_lane_in_turn(const F& f) {
+  ULPZERO_KEEP_LOOP
+  for (int lane = 0; lane < lane_count; ++lane) f(lane);
+}
+
 template <class T>
 ULPZERO_FN T lane_of(const math::Simd<T>& x, int lane) {
   return x.lane(lane);

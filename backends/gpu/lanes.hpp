@@ -30,6 +30,11 @@ ULPZERO_KERNEL void each_lane(const F& f) {
   f(lane_numbers());
 }
 
+template <class F>
+ULPZERO_KERNEL void each_lane_in_turn(const F& f) {
+  each_lane(f);
+}
+
 template <Arithmetic T>
 ULPZERO_KERNEL T lane_of(T x, int /*lane*/) {
   return x;

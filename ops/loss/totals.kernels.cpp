@@ -41,25 +41,23 @@ struct WeighLabels : Summed<Label, C> {
   Classes classes;
 
   ULPZERO_KERNEL Lanes<C> read(const Lanes<Word<Label>>* words, const ValuePlace& place) const {
-    const Lanes<std::uint64_t> label = decode<Label>(words[0]);
+    Lanes<std::uint64_t> label = decode<Label>(words[0]);
     const auto known = label < static_cast<std::uint64_t>(classes.count);
     const auto heeded = label != static_cast<std::uint64_t>(classes.ignore_index);
-    Lanes<C> weight = select(known && heeded, Lanes<C>(1), Lanes<C>(0));
+    Lanes<int> within = place.within();
+    lanewise(
+        heeded && !known && place.covered(),
+        [&](int at) { raise(classes.alarm, place.tile + at); }, within);
 
-    const auto bad = heeded && !known && place.covered();
-    if (any(bad)) [[unlikely]] {
-      const Lanes<int> flags = select(bad, Lanes<int>(1), Lanes<int>(0));
-      each_lane([&](int lane) {
-        if (lane_of(flags, lane) != 0) raise(classes.alarm, place.position(lane));
-      });
-    }
-    if (classes.weight.data != nullptr) {
-      each_lane([&](int lane) {
-        if (lane_of(weight, lane) == 0) return;
-        const Index offset = static_cast<Index>(lane_of(label, lane)) * classes.weight_stride;
-        set_lane(weight, lane, Floats<C>{classes.weight}.load(offset));
-      });
-    }
+    const auto counts = known && heeded;
+    Lanes<C> weight = select(counts, Lanes<C>(1), Lanes<C>(0));
+    if (classes.weight.data == nullptr) return weight;
+    lanewise(
+        counts,
+        [&](C& own, std::uint64_t of) {
+          own = Floats<C>{classes.weight}.load(static_cast<Index>(of) * classes.weight_stride);
+        },
+        weight, label);
     return weight;
   }
 };

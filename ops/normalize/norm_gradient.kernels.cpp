@@ -96,8 +96,6 @@ struct AffineGradient : RowProgram<T, T, Twice<Add<C>>> {
 
   RowValues<C, 2> gradients;
 
-  ULPZERO_KERNEL static Words absent(int /*input*/) { return Words(0); }
-
   ULPZERO_KERNEL static Item read(const Words* words) {
     const Lanes<C> grad = decode<T>(words[0]);
     return {grad * ((decode<T>(words[1]) - decode<C>(words[3])) * decode<C>(words[2])), grad};

@@ -366,9 +366,10 @@ struct RowKernel {
   ULPZERO_KERNEL void find_results(Results (&results)[values], const Item (&items)[values],
                                    const State& state, int set, const Tile& tile) const {
     constexpr int late = Program::late_inputs;
+    constexpr int some = greater(late, 1);  // An array cannot be empty.
     const typename Program::Stats& stats = state.stats[set];
     const TileCover covered = cover(state, set, tile.count);
-    [[maybe_unused]] typename Program::Words pieces[greater(late, 1)][Piece::values] = {};
+    [[maybe_unused]] typename Program::Words pieces[some][Piece::values] = {};
     [[maybe_unused]] Tile piece = tile;
 
     const auto result = [&](int v) {
@@ -378,9 +379,9 @@ struct RowKernel {
         if constexpr (late > 0) {
           if (v % Piece::values == 0) read_late(pieces, state, set, piece, v > 0);
         }
-        typename Program::Words words[greater(late, 1)];
+        typename Program::Words words[some];
         ULPZERO_UNROLL
-        for (int i = 0; i < greater(late, 1); ++i) words[i] = pieces[i][v % Piece::values];
+        for (int i = 0; i < some; ++i) words[i] = pieces[i][v % Piece::values];
         return program.result(items[v], stats, words,
                               ValuePlace::of<Shape>(v, tile.position, covered));
       }

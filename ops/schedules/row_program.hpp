@@ -66,6 +66,8 @@ struct RowProgram {
 
   ULPZERO_KERNEL static Item read(const Words* words) { return decode<In>(words[0]); }
 
+  ULPZERO_KERNEL static Words absent(int /*input*/) { return Words(0); }
+
   template <int pass, class AnyStats>
   ULPZERO_KERNEL static Lanes<Total> settle(Pass<pass> /*pass*/, const Lanes<Total>& total,
                                             const AnyStats& /*stats*/) {
@@ -112,17 +114,16 @@ struct ValuePlace {
             ((value / pack * pack) << cover.log_span) + value % pack, cover};
   }
 
-  [[nodiscard]] ULPZERO_KERNEL Index position(int lane) const {
-    return tile + lane_of(start, lane) + offset;
-  }
+  /// From the start of the tile.
+  [[nodiscard]] ULPZERO_KERNEL Lanes<int> within() const { return start + offset; }
   /// Whether there is an element here. Elsewhere a word is unspecified.
   [[nodiscard]] ULPZERO_KERNEL auto covered() const {
     return start < cover.count - offset && (lane_numbers() >> cover.log_span) < cover.rows;
   }
   [[nodiscard]] ULPZERO_KERNEL auto is(const Lanes<SplitPosition>& position) const {
     const SplitPosition here = split_position(tile);
-    const Lanes<int> within = position.second - here.second - start;
-    return select(position.first == here.first, within, Lanes<int>(-1)) == offset;
+    const Lanes<int> ahead = position.second - here.second - start;
+    return select(position.first == here.first, ahead, Lanes<int>(-1)) == offset;
   }
 };
 

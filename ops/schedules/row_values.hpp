@@ -25,7 +25,7 @@ struct RowSet {
     if (!shapes::any_span && log_span != 0) {
       return f(first, [](auto& lanes, auto value) { lanes = value; });
     }
-    each_lane([&](int lane) {
+    each_lane_in_turn([&](int lane) {
       f(first + greater(lesser(lane >> log_span, count - 1), 0) * stride,
         [&](auto& lanes, auto value) { set_lane(lanes, lane, value); });
     });
@@ -36,7 +36,7 @@ struct RowSet {
   ULPZERO_KERNEL void write(const F& f) const {
     if (!stores) return;
     if (!shapes::any_span && log_span != 0) return f(first, 0);
-    each_lane([&](int lane) {
+    each_lane_in_turn([&](int lane) {
       const int row = lane >> log_span;
       if (lane == row << log_span && row < count) f(first + row * stride, lane);
     });

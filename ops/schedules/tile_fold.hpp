@@ -98,7 +98,7 @@ ULPZERO_KERNEL Lanes<typename Fold::Total> fold_tile(const TileCover& cover, Ind
 template <class Fold, class At>
 ULPZERO_KERNEL Lanes<typename Fold::Total> gather_totals(const TileCover& cover, const At& at) {
   Lanes<typename Fold::Total> totals = empty_total<Fold>();
-  each_lane([&](int lane) {
+  each_lane_in_turn([&](int lane) {
     const int row = lane >> cover.log_span;
     const int i = lane - (row << cover.log_span);
     if (row < cover.rows && i < cover.count) set_lane(totals, lane, at(row, i));
@@ -109,7 +109,7 @@ ULPZERO_KERNEL Lanes<typename Fold::Total> gather_totals(const TileCover& cover,
 /// Calls `put(r, total)` once for each of the first `rows` rows.
 template <class V, class Put>
 ULPZERO_KERNEL void scatter_totals(const V& totals, int log_span, int rows, const Put& put) {
-  each_lane([&](int lane) {
+  each_lane_in_turn([&](int lane) {
     const int row = lane >> log_span;
     if (lane == row << log_span && row < rows) put(row, lane_of(totals, lane));
   });
