@@ -46,8 +46,8 @@ struct WeighLabels : Summed<Label, C> {
     const auto heeded = label != static_cast<std::uint64_t>(classes.ignore_index);
     Lanes<int> within = place.within();
     lanewise(
-        heeded && !known && place.covered(),
-        [&](int at) { raise(classes.alarm, place.tile + at); }, within);
+        heeded && !known && place.covered(), [&](int at) { raise(classes.alarm, place.tile + at); },
+        within);
 
     const auto counts = known && heeded;
     Lanes<C> weight = select(counts, Lanes<C>(1), Lanes<C>(0));

@@ -49,7 +49,7 @@ ULPZERO_KERNEL Lanes<typename Fold::Total> fold_tile(const TileCover& cover, Ind
 
   Terms slots[Shape::slots];
   Terms total = empty_term<Fold>();  // Unless the fold is ordered.
-  Lanes<int> found(0);          // The value that gave a positional fold its total.
+  Lanes<int> found(0);               // The value that gave a positional fold its total.
   for_steps<Shape, costly>(cover, [&](int first, int last, bool empty) {
     Terms terms[Shape::values];
     ULPZERO_UNROLL

@@ -11,11 +11,13 @@ Family elementwise_family();
 Family movement_family();
 Family random_family();
 Family scan_family();
+Family norm_family();
+Family loss_family();
 
 const std::vector<Family>& families() {
   static const std::vector<Family> all{reduce_family(),      normalize_family(), index_family(),
                                        elementwise_family(), movement_family(),  random_family(),
-                                       scan_family()};
+                                       scan_family(),        norm_family(),      loss_family()};
   return all;
 }
 

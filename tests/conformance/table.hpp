@@ -22,6 +22,8 @@ struct Family {
   std::vector<void (*)(Table&)> parts;
   /// Whether all its operators work on rows or indices along an axis.
   bool along_axis = true;
+  /// Whether they are norms or losses, which have tensors of many shapes and several outputs.
+  bool layers = false;
 };
 
 const std::vector<Family>& families();

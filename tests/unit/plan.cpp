@@ -20,6 +20,8 @@ std::vector<Case> big_cases() {
     for (int axis = 0; axis < shape.size(); ++axis) {
       for (const Case& c : each_operator(shape, axis, shape[axis] + 1)) cases.push_back(c);
     }
+    if (shape.size() == 1) continue;
+    for (const Case& c : each_layer(shape)) cases.push_back(c);
   }
   return cases;
 }

@@ -35,7 +35,7 @@ inline std::vector<Case> each_operator(const Dims& shape, int axis, std::int64_t
                                        const Values& values = varied()) {
   std::vector<Case> cases;
   for (const Family& family : families()) {
-    if (!family.along_axis) continue;
+    if (!family.along_axis || family.layers) continue;
     for (const std::string& op : family.operators) {
       cases.push_back(family.plain({op, f32, shape, axis, {}, values}, indices));
     }
@@ -56,6 +56,18 @@ inline std::vector<Case> each_mapping(const Dims& shape, const Values& values = 
         if (c.built()) cases.push_back(c);
         break;
       }
+    }
+  }
+  return cases;
+}
+
+/// One float32 case for each norm and loss.
+inline std::vector<Case> each_layer(const Dims& shape, const Values& values = varied()) {
+  std::vector<Case> cases;
+  for (const Family& family : families()) {
+    if (!family.layers) continue;
+    for (const std::string& op : family.operators) {
+      cases.push_back(family.plain({op, f32, shape, {}, {}, values}, 0));
     }
   }
   return cases;

@@ -26,14 +26,18 @@ void add_operands(Case& c, LossSetup& setup, const Call& call, const LossVariant
   Operand loss{call.dtype, {}};
   if (variant.reduction == LossReduction::none) loss = {call.dtype, rows, others};
 
-  if (call.op != "nll_loss_gradient") input("x", {call.dtype, call.shape, call.layout, call.values});
+  if (call.op != "nll_loss_gradient")
+    input("x", {call.dtype, call.shape, call.layout, call.values});
   if (squared) {
     input("target", {call.dtype, rows, others, call.values});
   } else {
-    input("labels", {variant.labels, rows, others, uniform(variant.ignored == -1 ? -1 : 0, classes)});
+    input("labels",
+          {variant.labels, rows, others, uniform(variant.ignored == -1 ? -1 : 0, classes)});
   }
-  if (variant.weight) input("weight", {call.dtype, {classes}, {.step = 2}, steps(0.3, 0.17, 1, 13)});
-  if (fused ? variant.grad : gradient) input("grad", {call.dtype, loss.shape, loss.layout, normal()});
+  if (variant.weight)
+    input("weight", {call.dtype, {classes}, {.step = 2}, steps(0.3, 0.17, 1, 13)});
+  if (fused ? variant.grad : gradient)
+    input("grad", {call.dtype, loss.shape, loss.layout, normal()});
   if (gradient) setup.outputs.add(c.outputs, "gradient", {call.dtype, call.shape, call.out});
   if (fused || !gradient) setup.outputs.add(c.outputs, "loss", loss);
 }

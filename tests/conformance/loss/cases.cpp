@@ -77,9 +77,8 @@ void add_options(Table& table) {
     table.push_back(of("cross_entropy", f32, shape, {none, true, 1}));
   }
   table.push_back(of(fused, f32, {9, 1}, {.ignored = 0}, constant(nan)).gives(constant(0)));
-  table.push_back(
-      of("cross_entropy", f32, {9, 1}, {.reduction = none, .ignored = 0}, constant(nan))
-          .gives(constant(0)));
+  table.push_back(of("cross_entropy", f32, {9, 1}, {.reduction = none, .ignored = 0}, constant(nan))
+                      .gives(constant(0)));
   table.push_back(of("cross_entropy", f32, {9, 1}, {.ignored = 0}).gives(constant(nan)));
 }
 
@@ -103,14 +102,13 @@ void add_lengths(Table& table) {
 }
 
 void add_layouts(Table& table) {
-  const std::vector<Layout> layouts{
-      {.left = true}, {.offset = 1}, {.pad = 1}, {.pad = 12}, {.step = 2}, {.flip = {0}}};
+  const std::vector<Layout> layouts{{.left = true}, {.offset = 1}, {.pad = 1},
+                                    {.pad = 12},    {.step = 2},   {.flip = {0}}};
   for (const Dims& shape : forms()) {
     for (const Layout& layout : layouts) {
       table.push_back(of(fused, f32, shape, {}, varied(), layout));
-      table.push_back(
-          of(fused, f32, shape, {.reduction = none, .grad = true, .others = layout}, varied(), {},
-             layout));
+      table.push_back(of(fused, f32, shape, {.reduction = none, .grad = true, .others = layout},
+                         varied(), {}, layout));
     }
     for (const int axis : {0, 1}) {
       table.push_back(of(fused, f32, shape, {}, varied(), {.broadcast = {axis}}));
@@ -137,9 +135,9 @@ void add_large(Table& table) {
 
 void add_huge(Table& table) {
   constexpr std::int64_t n = two_to(32);
-  table.push_back(of("mse_loss_gradient", DType::bfloat16, {n + 9}, {sum}, constant(3),
-                     {.broadcast = {0}})
-                      .gives(constant(0)));
+  table.push_back(
+      of("mse_loss_gradient", DType::bfloat16, {n + 9}, {sum}, constant(3), {.broadcast = {0}})
+          .gives(constant(0)));
   table.back().inputs[1].layout = {.broadcast = {0}};
   table.back().inputs[2].values = constant(1);
   table.push_back(of("cross_entropy", DType::bfloat16, {n, 2}, {.others = Layout{.broadcast = {0}}},

@@ -140,7 +140,8 @@ class Reference {
     const auto b = static_cast<C>(s_.smoothing / static_cast<double>(n));
     C loss = a * (l - (x[y] - m));
     if (smoothed) {
-      loss += b * (all_weights_.value * l - tree(n, [&](auto c) { return weight_[c] * (x[c] - m); }));
+      loss +=
+          b * (all_weights_.value * l - tree(n, [&](auto c) { return weight_[c] * (x[c] - m); }));
     }
 
     const Wide<C> wide_log =
@@ -151,12 +152,14 @@ class Reference {
       return weight_[c] * (share / static_cast<Wide<C>>(n) + (c == y ? 1 - share : 0));
     };
     const Wide<C> mass = WideSum<C>(n, target).total;
-    const Wide<C> precise =
-        smoothed ? -WideSum<C>(n, [&](auto c) { return target(c) * log_p(c); }).total
-                 : -mass * log_p(y);
-    const Wide<C> spread = smoothed ? WideSum<C>(n, log_p).magnitude * all_weights_.precise : -log_p(y);
-    set_loss(row, {loss, precise,
-                   error_of<C>(2 * levels(n) + 10, precise + 4 * mass, 2) + error_of<C>(0, spread)});
+    const Wide<C> precise = smoothed
+                                ? -WideSum<C>(n, [&](auto c) { return target(c) * log_p(c); }).total
+                                : -mass * log_p(y);
+    const Wide<C> spread =
+        smoothed ? WideSum<C>(n, log_p).magnitude * all_weights_.precise : -log_p(y);
+    set_loss(row,
+             {loss, precise,
+              error_of<C>(2 * levels(n) + 10, precise + 4 * mass, 2) + error_of<C>(0, spread)});
     if (gradient_ == nullptr) return;
 
     const Result<C> u = upstream(row);

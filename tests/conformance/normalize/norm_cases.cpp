@@ -18,10 +18,10 @@ bool is_gradient(const std::string& op) { return op.ends_with("_gradient"); }
 /// Short, middling and long rows; wide and long columns; rows of several axes.
 std::vector<Geometry> forms(const std::string& op) {
   if (is_batch(op)) {
-    return {{{4, 301}, 1},  {{300, 24}, 1},       {{1501, 3}, -1},    {{11, 208}, 0},
+    return {{{4, 301}, 1},  {{300, 24}, 1},    {{1501, 3}, -1},  {{11, 208}, 0},
             {{2, 9008}, 0}, {{5, 6, 7, 7}, 1}, {{9, 3, 1000}, 1}};
   }
-  return {{{301, 4}, 1}, {{67, 29}, -1}, {{11, 208}, 1},         {{2, 9008}, 1},
+  return {{{301, 4}, 1}, {{67, 29}, -1}, {{11, 208}, 1},      {{2, 9008}, 1},
           {{21, 48}, 0}, {{300, 24}, 0}, {{5, 6, 28}, {0, 2}}};
 }
 
@@ -86,8 +86,8 @@ void add_lengths(Table& table) {
 }
 
 void add_layouts(Table& table) {
-  const std::vector<Layout> layouts{
-      {.left = true}, {.offset = 1}, {.pad = 1}, {.pad = 12}, {.step = 2}, {.flip = {0}}};
+  const std::vector<Layout> layouts{{.left = true}, {.offset = 1}, {.pad = 1},
+                                    {.pad = 12},    {.step = 2},   {.flip = {0}}};
   for (const std::string op : {"layer_norm", "layer_norm_gradient", "batch_norm"}) {
     for (const Geometry& g : forms(op)) {
       for (const Layout& layout : layouts) {
@@ -100,11 +100,13 @@ void add_layouts(Table& table) {
     }
   }
   // Rows whose axes do not merge, so that tiles are loaded and stored across the ends of lines.
-  for (const Layout& layout : {Layout{.left = true}, {.pad = 1}, {.pad = 4}, {.order = {0, 2, 3, 1}}}) {
+  for (const Layout& layout :
+       {Layout{.left = true}, {.pad = 1}, {.pad = 4}, {.order = {0, 2, 3, 1}}}) {
     for (const Dims& shape : {Dims{70, 3, 2, 4}, {3, 5, 9, 20}, {2, 2, 30, 700}}) {
       for (const std::string op : {"layer_norm", "rms_norm_gradient"}) {
         table.push_back(of(op, f32, {shape, {1, 2, 3}}, complete(op), varied(), layout, layout));
-        table.push_back(of(op, DType::float16, {shape, {-2, -1}}, complete(op), varied(), {}, layout));
+        table.push_back(
+            of(op, DType::float16, {shape, {-2, -1}}, complete(op), varied(), {}, layout));
       }
       for (const std::string op : {"batch_norm", "batch_norm_inference", "batch_norm_gradient"}) {
         table.push_back(of(op, f32, {shape, 1}, complete(op), varied(), layout, layout));

@@ -35,7 +35,8 @@ struct Moments {
 };
 
 Result<double> divided(const Result<double>& x, double n) {
-  return {x.value / n, x.precise / n, x.error / n + error_of<double>(1, std::abs(x.precise / n), 1)};
+  return {x.value / n, x.precise / n,
+          x.error / n + error_of<double>(1, std::abs(x.precise / n), 1)};
 }
 
 Result<double> inverse_root(const Result<double>& variance, double eps) {
@@ -45,8 +46,7 @@ Result<double> inverse_root(const Result<double>& variance, double eps) {
 }
 
 Result<double> moved(double old, const Result<double>& latest, double momentum) {
-  return {(1 - momentum) * old + momentum * latest.value,
-          old + momentum * (latest.precise - old),
+  return {(1 - momentum) * old + momentum * latest.value, old + momentum * (latest.precise - old),
           latest.error + error_of<double>(4, std::abs(old) + std::abs(latest.precise), 2)};
 }
 
@@ -139,9 +139,10 @@ class Reference {
       const Precise normal = rounded(5, reach * r.precise, 2 + reach) + reach * r.error +
                              m.error * r.precise + rounded(0, reach + std::abs(s));
       const Precise precise = d * r.precise * w + b;
-      out.set(row * length_ + static_cast<std::int64_t>(i),
-              result(y, precise,
-                     normal * std::abs(w) + rounded(2, std::abs(precise) + std::abs(b), 2 + reach)));
+      out.set(
+          row * length_ + static_cast<std::int64_t>(i),
+          result(y, precise,
+                 normal * std::abs(w) + rounded(2, std::abs(precise) + std::abs(b), 2 + reach)));
     }
   }
 
@@ -192,11 +193,12 @@ class Reference {
       if (!s_.inference) {
         const Result<C> h = normal(x[i], at);
         const Wide<C> removed = std::abs(h.precise * along.precise) + std::abs(total.precise);
-        inner = {std::fma(h.value, -along.value / n, g[i] - total.value / n),
-                 g[i] - (total.precise + h.precise * along.precise) / n,
-                 (std::abs(h.precise) * along.error + h.error * std::abs(along.precise) +
-                  total.error) / n * 2 +
-                     error_of<C>(4, std::abs(g[i]) + removed / n, 2 + std::abs(h.precise))};
+        inner = {
+            std::fma(h.value, -along.value / n, g[i] - total.value / n),
+            g[i] - (total.precise + h.precise * along.precise) / n,
+            (std::abs(h.precise) * along.error + h.error * std::abs(along.precise) + total.error) /
+                    n * 2 +
+                error_of<C>(4, std::abs(g[i]) + removed / n, 2 + std::abs(h.precise))};
       }
       const Wide<C> precise = inner.precise * scale;
       out->set(row * length_ + static_cast<std::int64_t>(i),
