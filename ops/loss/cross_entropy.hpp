@@ -52,8 +52,9 @@ ULPZERO_API void nll_loss_gradient(Executor exec, const ConstTensor& grad,
 ULPZERO_API void cross_entropy(Executor exec, const ConstTensor& logits, const ConstTensor& labels,
                                const Tensor& out, const CrossEntropyOptions& options = {});
 
-/// fma(e, u * (a + b * tree(w)) / tree(e), 0 - u * t), where t is b * w, plus a at y. Without
-/// smoothing, both products with b are +0. `out` may be exactly `logits`.
+/// fma(e, s, 0 - u * t), where s = u * (a + b * tree(w)) / tree(e), and t is b * w, plus a at y.
+/// Without smoothing, both products with b are +0. If s is not finite the whole row is NaN. `out`
+/// may be exactly `logits`.
 ULPZERO_API void cross_entropy_gradient(Executor exec, const ConstTensor& grad,
                                         const ConstTensor& logits, const ConstTensor& labels,
                                         const Tensor& out, const CrossEntropyOptions& options = {});

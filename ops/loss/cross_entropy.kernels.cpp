@@ -28,10 +28,12 @@ struct CrossEntropy : RowProgram<T, T, Largest<C>, Add<C>, Add<C>> {
 
   struct Stats : CrossEntropy::PassStats {
     Lanes<SplitPosition> label;
+    Values scale;
+    Words filler;  ///< The gradient of a row whose scale is not finite.
+    // With weights beside the logits u, a and b; otherwise the last two are the whole of 0 - u * t.
     Values upstream;
     Values at_label;
     Values at_each;
-    Values scale;
   };
 
   LabelledRows<C> labelled;
@@ -102,27 +104,46 @@ struct CrossEntropy : RowProgram<T, T, Largest<C>, Add<C>, Add<C>> {
       stats.at_each = static_cast<C>(classes.smoothing / static_cast<double>(classes.count));
     }
     stats.scale = stats.upstream * (stats.at_label + stats.at_each * all_weights) / stats[powers];
-    if (!wants_loss) return;
+    const auto ignored = stats.label.first < 0;
+    stats.scale = select(ignored, Values(Ieee<C>::nan), stats.scale);
+    stats.filler = select(ignored, Words(0), Words(encode<T>(Ieee<C>::nan)));
 
-    const Values log_sum = math::log(stats[powers]);
-    Values loss = stats.at_label * (log_sum - (picked - stats[largest]));
-    if (classes.smoothed) {
-      loss = loss + stats.at_each * (log_sum * all_weights - stats[weighted_logits]);
+    if (wants_loss) {
+      const Values log_sum = math::log(stats[powers]);
+      Values loss = stats.at_label * (log_sum - (picked - stats[largest]));
+      if (classes.smoothed) {
+        loss = loss + stats.at_each * (log_sum * all_weights - stats[weighted_logits]);
+      }
+      loss = select(ignored, Values(0), loss);
+      rows.write([&](Index row, int lane) {
+        labelled.tensors[of_loss].store(walk.at(row).offset[of_loss], lane_of(loss, lane));
+      });
     }
-    loss = select(stats.label.first < 0, Values(0), loss);
-    rows.write([&](Index row, int lane) {
-      labelled.tensors[of_loss].store(walk.at(row).offset[of_loss], lane_of(loss, lane));
-    });
+    if constexpr (!reads_weights) {
+      stats.at_label = against(stats, stats.at_each + stats.at_label);
+      stats.at_each = against(stats, stats.at_each);
+    }
   }
 
+  ULPZERO_KERNEL static Values against(const Stats& stats, const Values& target) {
+    return Values(0) - stats.upstream * target;
+  }
+
+  template <class Place>
   ULPZERO_KERNEL static Words result(const Item& item, const Stats& stats, const Words* /*late*/,
-                                     const ValuePlace& place) {
-    const Values share = weigh(item, stats.at_each);
-    const Values target =
-        select(place.is(stats.label), Values(0) - stats.upstream * (share + stats.at_label),
-               Values(0) - stats.upstream * share);
-    return select(stats.label.first < 0, Words(0),
-                  encode<T>(math::fma(item.x, stats.scale, target)));
+                                     const Place& place) {
+    const auto at_label = place.is(stats.label);
+    const auto filled = !(math::abs(stats.scale) < Ieee<C>::infinity);
+    if constexpr (reads_weights) {
+      const Values share = item.weight * stats.at_each;
+      const Values target = against(stats, select(at_label, share + stats.at_label, share));
+      return select(filled, stats.filler, encode<T>(math::fma(item.x, stats.scale, target)));
+    } else {
+      // A finite scale leaves no way to a NaN, so one comparison serves the row.
+      const Values target = select(at_label, stats.at_label, stats.at_each);
+      return select(filled, stats.filler,
+                    encode<T>(math::fma(item.x, stats.scale, target), filled));
+    }
   }
 };
 

@@ -40,7 +40,8 @@ template <class Label, class C>
 struct WeighLabels : Summed<Label, C> {
   Classes classes;
 
-  ULPZERO_KERNEL Lanes<C> read(const Lanes<Word<Label>>* words, const ValuePlace& place) const {
+  template <class Place>
+  ULPZERO_KERNEL Lanes<C> read(const Lanes<Word<Label>>* words, const Place& place) const {
     Lanes<std::uint64_t> label = decode<Label>(words[0]);
     const auto known = label < static_cast<std::uint64_t>(classes.count);
     const auto heeded = label != static_cast<std::uint64_t>(classes.ignore_index);

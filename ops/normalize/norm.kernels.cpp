@@ -103,8 +103,9 @@ struct Normalize : RowProgram<T, T, Add<double>, Add<double>> {
     }
   }
 
+  template <class Place>
   ULPZERO_KERNEL static Words result(const Values& x, const Stats& stats, const Words* affine,
-                                     const ValuePlace& /*place*/) {
+                                     const Place& /*place*/) {
     const Values normal = math::fma(x - stats.center, stats.scale, stats.shift);
     return encode<T>(math::fma(normal, decode<T>(affine[0]), decode<T>(affine[1])));
   }

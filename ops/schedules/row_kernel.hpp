@@ -29,6 +29,7 @@ struct RowKernel {
   using bounds = Shape;
   using Total = typename Program::Total;
   using Item = typename Program::Item;
+  using Place = ValuePlace<Shape::pack>;
   using Results = Lanes<Word<typename Program::Output>>;
   static constexpr int N = from_partials ? row_input + 1 : RowInputs<Program>::operands;
   static constexpr int values = Shape::values;
@@ -154,9 +155,7 @@ struct RowKernel {
           address(state, set, tile, operand,
                   [&](const auto&... where) { load_tile<Shape>(words, data, where...); });
         },
-        [&](int v) {
-          return ValuePlace::of<Shape>(v, tile.position, cover(state, set, tile.count));
-        });
+        [&](int v) { return Place{v, tile.position, cover(state, set, tile.count)}; });
   }
 
   /// Calls `use` with a tile's items as pass `pass` finds them.
@@ -382,8 +381,7 @@ struct RowKernel {
         typename Program::Words words[some];
         ULPZERO_UNROLL
         for (int i = 0; i < some; ++i) words[i] = pieces[i][v % Piece::values];
-        return program.result(items[v], stats, words,
-                              ValuePlace::of<Shape>(v, tile.position, covered));
+        return program.result(items[v], stats, words, Place{v, tile.position, covered});
       }
     };
     for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {

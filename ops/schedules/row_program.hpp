@@ -100,30 +100,33 @@ ULPZERO_KERNEL SplitPosition split_position(Index position) {
   return {static_cast<int>(position >> 30), static_cast<int>(position & ((1 << 30) - 1))};
 }
 
-/// Where one value of a tile is in its rows.
+/// Where one of a lane's values in a tile is in its row.
+template <int pack>
 struct ValuePlace {
-  Index tile;        ///< The position at which the tile starts.
-  Lanes<int> start;  ///< Of each lane's first value, in the tile.
-  int offset;        ///< From there.
+  int value;
+  Index tile;  ///< The position at which the tile starts.
   TileCover cover;
 
-  template <class Shape>
-  ULPZERO_KERNEL static ValuePlace of(int value, Index tile, const TileCover& cover) {
-    constexpr int pack = Shape::pack;
-    return {tile, (lane_numbers() & ((1 << cover.log_span) - 1)) * pack,
-            ((value / pack * pack) << cover.log_span) + value % pack, cover};
-  }
-
   /// From the start of the tile.
-  [[nodiscard]] ULPZERO_KERNEL Lanes<int> within() const { return start + offset; }
+  [[nodiscard]] ULPZERO_KERNEL Lanes<int> within() const {
+    return start() + (((value / pack * pack) << cover.log_span) + value % pack);
+  }
   /// Whether there is an element here. Elsewhere a word is unspecified.
   [[nodiscard]] ULPZERO_KERNEL auto covered() const {
-    return start < cover.count - offset && (lane_numbers() >> cover.log_span) < cover.rows;
+    return within() < cover.count && (lane_numbers() >> cover.log_span) < cover.rows;
   }
+  /// All but the last comparison is the same for every value of the tile.
   [[nodiscard]] ULPZERO_KERNEL auto is(const Lanes<SplitPosition>& position) const {
     const SplitPosition here = split_position(tile);
-    const Lanes<int> ahead = position.second - here.second - start;
-    return select(position.first == here.first, ahead, Lanes<int>(-1)) == offset;
+    const Lanes<int> ahead = position.second - here.second - start();
+    const Lanes<int> in_slot = ahead & ((pack << cover.log_span) - 1);
+    const Lanes<int> found = ((ahead - in_slot) >> cover.log_span) + in_slot;
+    return select(position.first == here.first && in_slot < pack, found, Lanes<int>(-1)) == value;
+  }
+
+ private:
+  [[nodiscard]] ULPZERO_KERNEL Lanes<int> start() const {
+    return (lane_numbers() & ((1 << cover.log_span) - 1)) * pack;
   }
 };
 

@@ -76,6 +76,13 @@ void add_options(Table& table) {
     table.push_back(of(fused, f32, shape, {.weight = true, .ignored = 1}));
     table.push_back(of("cross_entropy", f32, shape, {none, true, 1}));
   }
+  // An upstream gradient that is not finite spoils its row and no other.
+  for (const double smoothing : {0.0, 0.1}) {
+    table.push_back(of(fused, f32, {200, 7},
+                       {.reduction = none, .smoothing = smoothing, .ignored = 3, .grad = true},
+                       masked(9)));
+    table.back().inputs.back().values = special(2);
+  }
   table.push_back(of(fused, f32, {9, 1}, {.ignored = 0}, constant(nan)).gives(constant(0)));
   table.push_back(of("cross_entropy", f32, {9, 1}, {.reduction = none, .ignored = 0}, constant(nan))
                       .gives(constant(0)));

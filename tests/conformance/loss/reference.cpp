@@ -163,7 +163,8 @@ class Reference {
     if (gradient_ == nullptr) return;
 
     const Result<C> u = upstream(row);
-    const C scale = u.value * (a + (smoothed ? b * all_weights_.value : 0)) / total;
+    C scale = u.value * (a + (smoothed ? b * all_weights_.value : 0)) / total;
+    if (std::isinf(scale)) scale = std::numeric_limits<C>::quiet_NaN();
     for (std::size_t c = 0; c < n; ++c) {
       const C t = (smoothed ? b * weight_[c] : 0) + (c == y ? a : 0);
       const Wide<C> p = std::exp(log_p(c));
