@@ -8,6 +8,7 @@
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
+/// Only a hint, for which HIP has no instruction.
 ULPZERO_KERNEL void send_to_cache([[maybe_unused]] std::uintptr_t address) {
 #if ULPZERO_BACKEND_CUDA
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));

@@ -109,20 +109,22 @@ struct Segments {
   using Columns = Strands<1, 1, 8>;  ///< For what cannot move in packs.
 };
 
-template <int values, int pack>
-struct Scanned : TileShape<values / pack, pack> {
+template <int total_bytes, int pack>
+struct Scanned : TileShape<128 / total_bytes / pack, pack> {
   static constexpr bool in_registers = true;
-  static constexpr bool layered = true;                   ///< See band_layout.hpp.
-  static constexpr int batch = lesser(values / pack, 8);  ///< Slots whose shuffles overlap.
-  static constexpr int threads = 512;
-  static constexpr int teams = 2;
+  static constexpr bool layered = true;  ///< See band_layout.hpp.
+  /// Slots whose shuffles overlap.
+  static constexpr int batch = lesser(128 / total_bytes / pack, 32 / total_bytes);
+  // Totals of 8 bytes would spill from 64 registers.
+  static constexpr int threads = total_bytes == 4 ? 512 : 256;
+  static constexpr int teams = total_bytes == 4 ? 2 : 3;
 };
 
 /// For elements of this many bytes, and totals of that many.
 template <int bytes, int total_bytes>
 struct Scan {
-  using General = Scanned<128 / total_bytes, 1>;
-  using Packs = std::conditional_t<total_bytes == 4, Scanned<32, 16 / bytes>, General>;
+  using General = Scanned<total_bytes, 1>;
+  using Packs = Scanned<total_bytes, (total_bytes == 4 ? 16 / bytes : 1)>;
 };
 
 template <int pair_bytes>

@@ -40,7 +40,7 @@ struct ScanKernel {
     PerGroup<State> state;
     team.each([&](int group) {
       for (int set = 0; set < sets; ++set) {
-        const int band = ((group >> g.log_stack) << g.log_sets) + set;
+        const int band = ((group >> g.log_train) << g.log_sets) + set;
         state[group].bands[set].locate(g.band, first_row + band * tile_rows());
       }
     });
@@ -133,11 +133,11 @@ struct ScanKernel {
     }
   }
 
-  /// Joins the tiles of a stack of groups, from blocks of `size` groups on.
+  /// Joins the tiles of a train, from blocks of `size` groups on.
   template <int size = 1>
   ULPZERO_KERNEL void join_groups(Team& team, int group, Scanned& own) const {
     if constexpr (size < most_groups) {
-      if (size >= 1 << geometry.log_stack) return;
+      if (size >= 1 << geometry.log_train) return;
       // The tree is the same with the halves of any block exchanged.
       Values others[size];
       ULPZERO_UNROLL
@@ -169,11 +169,11 @@ struct ScanKernel {
   ULPZERO_KERNEL void scan_step(Team& team, PerGroup<State>& state, const Link<Fold>& link, int set,
                                 const Step& step) const {
     const ScanGeometry& g = geometry;
-    const bool stacked = most_groups > 1 && g.log_stack > 0;
+    const bool in_train = most_groups > 1 && g.log_train > 0;
     const bool looks_back = Shape::in_registers && g.chained;
     const auto position_of = [&](int group) {
       if constexpr (most_groups == 1) return step.position;
-      return step.position + ((group & ((1 << g.log_stack) - 1)) << (g.log_step - g.log_stack));
+      return step.position + ((group & ((1 << g.log_train) - 1)) << (g.log_step - g.log_train));
     };
 
     PerGroup<Scanned> held;
@@ -181,9 +181,9 @@ struct ScanKernel {
       Scanned& own = held[group];
       read(own.tile, state[group].bands[set], position_of(group));
       own.total = scan_tile<Fold, Shape>(own.tile, log_span(), depth(), g.exclusive);
-      if (stacked) store_rows(tile_totals(team, group), own.total, log_span());
+      if (in_train) store_rows(tile_totals(team, group), own.total, log_span());
     });
-    if (stacked) {
+    if (in_train) {
       team.barrier();
       team.each([&](int group) { join_groups(team, group, held[group]); });
     }
@@ -192,7 +192,7 @@ struct ScanKernel {
         if (group == 0) push(stack_of(team, 0, 0), 0, 0, held[group].total);
       });
       link.look_back(team, stack_of(team, 0, 0));
-    } else if (stacked) {
+    } else if (in_train) {
       team.barrier();
     }
     team.each([&](int group) {

@@ -31,8 +31,8 @@ class Planner {
                          .board = board(),
                          .blocks = Divider(blocks()),
                          .steps = steps_,
-                         .log_step = log_tile + log2_up(stack_),
-                         .log_stack = log2_up(stack_),
+                         .log_step = log_tile + log2_up(train_),
+                         .log_train = log2_up(train_),
                          .log_sets = log2_up(sets_),
                          .log_team_rows = log2_up(team_rows()),
                          .stack_width = stack_width(),
@@ -46,11 +46,11 @@ class Planner {
   [[nodiscard]] int tile_rows() const { return lanes_ / span_; }
   [[nodiscard]] Index tile_length() const { return Index{depth_} * span_ * traits_.pack; }
   [[nodiscard]] Index tiles() const { return shift_up(along_.extent, tile_length()); }
-  [[nodiscard]] Index row_steps() const { return shift_up(tiles(), stack_); }
+  [[nodiscard]] Index row_steps() const { return shift_up(tiles(), train_); }
   [[nodiscard]] Index chunks() const {
     return steps_ >= row_steps() ? 1 : shift_up(row_steps(), steps_);
   }
-  [[nodiscard]] int team_rows() const { return groups_ / stack_ * sets_ * tile_rows(); }
+  [[nodiscard]] int team_rows() const { return groups_ / train_ * sets_ * tile_rows(); }
   [[nodiscard]] Index blocks() const { return shift_up(kept_.iterations(), team_rows()); }
 
   /// Whether an operand's neighbouring rows are closer together than the elements of a row.
@@ -112,12 +112,12 @@ class Planner {
     best->stride[band_counter] = 1;
   }
 
-  /// Each task takes whole rows. Groups are stacked only as far as the device needs to be filled,
-  /// since a stack waits for its slowest group at every step.
+  /// Each task takes whole rows. A train is only as long as the device needs to be filled, since
+  /// it waits for its slowest group at every step.
   void stream() {
     const Index bands = shift_up(kept_.iterations(), Index{sets_} * tile_rows());
     const Index wanted = call_.busy_groups() * call_.tuning().waves;
-    while (stack_ < groups_ && stack_ < tiles() && bands * stack_ < wanted) stack_ *= 2;
+    while (train_ < groups_ && train_ < tiles() && bands * train_ < wanted) train_ *= 2;
     steps_ = row_steps();
   }
 
@@ -130,13 +130,16 @@ class Planner {
   }
 
   void chain() {
-    stack_ = groups_;
+    // A team of twice the usual size has half as many links before it.
+    const Index most = power_of_two_down(call_.max_groups(traits_.groups));
+    train_ = groups_ = static_cast<int>(lesser<Index>(2 * groups_, most));
     const Index steps = traits_.in_registers ? 1 : call_.tuning().serial_tiles / sets_;
     steps_ = power_of_two_down(steps);
     // With half the rows, a team has threads enough to await all their siblings at once.
     if (traits_.any_span) span_ = greater(span_, 2);
-    const Index allowed = elements() / 100 * traits_.in_bytes + (1 << 20);
-    while (chunks() > 1 && board().size() > allowed / 8) {
+    // A board past the bound on scratch first loses its padding, and then chunks grow.
+    const Index allowed_bytes = elements() / 100 * traits_.in_bytes + (1 << 20);
+    while (chunks() > 1 && board().size() > allowed_bytes / Index{sizeof(std::uint64_t)}) {
       if (entry_unit_ > 1) {
         entry_unit_ /= 2;
       } else if (!traits_.in_registers) {
@@ -158,12 +161,13 @@ class Planner {
 
   [[nodiscard]] Index ahead() const {
     if (!traits_.in_registers) {
-      return span_ > 1 ? 2048 / traits_.in_bytes : tiles() > 1 ? tile_length() : 0;
+      if (span_ > 1) return 2048 / traits_.in_bytes;
+      return tiles() > 1 ? tile_length() : 0;
     }
     // Other groups hide a GPU's waits, but a chained chunk that is late holds up all those after
     // it. Each is therefore sent for a third of a device-full of tasks early.
     if (chunks() == 1) return 0;
-    return call_.busy_groups() / groups_ / 3 / blocks() * stack_ * tile_length();
+    return call_.busy_groups() / groups_ / 3 / blocks() * train_ * tile_length();
   }
 
   /// The groups of a chained team share one stack. Otherwise each has its own.
@@ -172,7 +176,7 @@ class Planner {
   }
 
   [[nodiscard]] int team_scratch() const {
-    if (tiles() == 1) return 0;
+    if (tiles() == 1 && train_ == 1) return 0;
     const int height = 1 + log2_up(chunks()) + log2_up(steps_);
     const int totals = groups_ * tile_rows() + height * stack_width();
     return ScanPlan::ticket_bytes + totals * traits_.total_bytes;
@@ -227,7 +231,7 @@ class Planner {
   int span_ = 1;
   int sets_ = 1;
   int depth_ = traits_.slots;
-  int stack_ = 1;
+  int train_ = 1;
   Index steps_ = 1;
   // Teams that poll a cache line slow down those that post to it, so entries start on their own.
   int entry_unit_ = Board::line;

@@ -1,8 +1,8 @@
 // How a scan is cut into tasks. From small to large, along a row:
 //
 //   tile    What one group holds.
-//   step    The tiles of the 2^log_stack groups that work on the same rows. The other groups of the
-//           team take other rows.
+//   step    The tiles of a train: the groups of a team that work on the same rows, one behind
+//           another. Its other trains take other rows.
 //   chunk   The steps of one task. Rows of several chunks are chained: see scan_chain.hpp.
 //
 // Each is a power of two long, and so a subtree of the sum tree, unless it ends the row.
@@ -52,10 +52,10 @@ struct Board {
 struct ScanGeometry {
   BandLayout band;
   Board board;
-  Divider blocks;  ///< Teams' shares of the rows. A task is chunk * blocks + block.
-  Index steps;     ///< In a chunk.
-  int log_step;    ///< Of its elements.
-  int log_stack;
+  Divider blocks;     ///< Teams' shares of the rows. A task is chunk * blocks + block.
+  Index steps;        ///< In a chunk.
+  int log_step;       ///< Of its length.
+  int log_train;      ///< Of its groups.
   int log_sets;       ///< Bands that each group goes through side by side.
   int log_team_rows;  ///< Of the rows in a block, in one layer.
   int stack_width;    ///< Totals at each height of the stack in team scratch.

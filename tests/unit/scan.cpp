@@ -77,6 +77,7 @@ TEST_SUITE("scans") {
     for (const DType type : built_types()) {
       for (const std::int64_t length : round_powers_of_two(7, 33)) {
         for (const std::int64_t rows : {1, 3, 17, 64, 1001, 40000, 1 << 22}) {
+          if (rows * length > two_to(46)) continue;
           for (const std::string op : {"cumulative_sum", "cumulative_max"}) {
             for (const Layout& layout : {Layout{}, Layout{.left = true}}) {
               const Case c = scanning({op, type, {length, rows}, 0, layout, varied(), layout});

@@ -149,7 +149,7 @@ void add_large(Table& table) {
   }
   table.push_back(of(sum, f32, {{2100, 20000}, 0}, exclusive));
   // Over 65,535 chunks on a GPU, so that chained teams loop under the k80 limits.
-  table.push_back(of(sum, f32, {{two_to(24) + 300, 17}, 0}).in_place(0));
+  table.push_back(of(sum, DType::float64, {{two_to(24) + 300, 9}, 0}).in_place(0));
 }
 
 void add_huge(Table& table) {
