@@ -27,6 +27,7 @@ struct Rows {
   using OnePass = ShapeList<General>;
   using ManyPasses = ShapeList<Held, General>;
   using PerElement = ManyPasses;
+  using WithHooks = ManyPasses;
   using Skewed = General;
 };
 

@@ -49,7 +49,7 @@ template <int bytes, int inputs, int term_bytes>
 struct Rows {
   static constexpr int words = inputs * (bytes == 8 ? 2 : 1);  // Registers for one position.
   static constexpr int pack = 16 / bytes;
-  static constexpr int slots = words > 1 ? 8 : 16;
+  static constexpr int slots = term_bytes > 8 ? 4 : words > 1 ? 8 : 16;
 
   using Few = Short<(words > 1 ? 2 : 4), 4, 1>;
   using FewPacks = Short<greater(16 / words / pack, 2), 1, pack>;
@@ -63,8 +63,13 @@ struct Rows {
   using OnePass =
       std::conditional_t<words == 1 && term_bytes == 4, Light, ShapeList<Few, Packs, General>>;
   using ManyPasses = ShapeList<Few, HeldPacks, Held<slots, 1>, Packs, General>;
-  using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, Packs,
-                               Streamed<(term_bytes > 4 ? 1 : 2) * slots, 1>>;
+  using Longest = Streamed<(term_bytes > 4 ? 1 : 2) * slots, 1>;
+  using PerElement = ShapeList<FewPacks, Few, HeldPacks, Held<slots, 1>, Packs, Longest>;
+  /// Hooks are compiled once for each set of rows, so one shape of short rows must do.
+  using WithHooks = ShapeList<
+      Few, HeldPacks, Held<slots, 1>,
+      std::conditional_t<(term_bytes > 4), Streamed<greater(slots / pack, 1), pack>, Packs>,
+      Longest>;
 
   struct Skewed : General {
     static constexpr int threads = 256;

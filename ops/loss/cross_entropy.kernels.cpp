@@ -104,9 +104,10 @@ struct CrossEntropy : RowProgram<T, T, Largest<C>, Add<C>, Add<C>> {
       stats.at_each = static_cast<C>(classes.smoothing / static_cast<double>(classes.count));
     }
     stats.scale = stats.upstream * (stats.at_label + stats.at_each * all_weights) / stats[powers];
+    constexpr C nan = Ieee<C>::nan;
     const auto ignored = stats.label.first < 0;
-    stats.scale = select(ignored, Values(Ieee<C>::nan), stats.scale);
-    stats.filler = select(ignored, Words(0), Words(encode<T>(Ieee<C>::nan)));
+    stats.scale = select(ignored, Values(nan), stats.scale);
+    stats.filler = select(ignored, Words(0), Words(encode<T>(nan)));
 
     if (wants_loss) {
       const Values log_sum = math::log(stats[powers]);

@@ -358,7 +358,10 @@ struct RowKernel {
   }
 
   /// Late inputs come a piece of a tile at a time, for there are no registers for more.
-  struct Piece : TileShape<lesser(Shape::slots, greater(8 / Shape::pack, 1)), Shape::pack> {
+  static constexpr int piece_slots = Shape::pack > 1
+                                         ? 32 / sizeof(Word<typename Program::Input>) / Shape::pack
+                                         : 8;
+  struct Piece : TileShape<lesser(Shape::slots, piece_slots), Shape::pack> {
     static constexpr int held = Shape::held;
   };
 

@@ -139,7 +139,9 @@ void run_rows(Call& call, const RowProblem& problem, const Program& program) {
   using Table = ShapesFor<Program>;
   using PerRow = std::conditional_t<(Program::passes > 1), typename Table::ManyPasses,
                                     typename Table::OnePass>;
-  using Tuned = std::conditional_t<Program::per_element, typename Table::PerElement, PerRow>;
+  using PerElement =
+      std::conditional_t<Program::row_hooks, typename Table::WithHooks, typename Table::PerElement>;
+  using Tuned = std::conditional_t<Program::per_element, PerElement, PerRow>;
   using List = std::conditional_t<Program::tuned, Tuned, ShapeList<typename Table::General>>;
   RowRunner(call, problem, program, List{}).run();
 }
