@@ -1,7 +1,5 @@
 #include <ulpzero/ops/random/random.hpp>
 
-#include <optional>
-
 #include <ulpzero/core/formats.hpp>
 #include <ulpzero/ops/broadcast.hpp>
 #include <ulpzero/ops/checks.hpp>
@@ -30,8 +28,6 @@ ElementwiseProblem check_draw(const Call& call, const Draw& draw, const Tensor& 
   return numbered(call, ElementwiseProblem(out), draw, out);
 }
 
-DType compute_type(DType dtype) { return dtype == DType::float64 ? dtype : DType::float32; }
-
 /// The bits of a number in a floating type, where it must be finite.
 std::uint64_t finite_bits(const Call& call, const char* name, const Scalar& number, DType dtype) {
   const std::uint64_t bits = bits_as(call, name, number, dtype);
@@ -53,13 +49,11 @@ struct Chance {
 };
 
 Chance check_chance(const Call& call, const ChanceOptions& options) {
-  std::optional<Chance> chance;
-  in_standard_mode([&] {
-    const double p = options.p;
-    if (p >= 0 && p <= 1) chance = {static_cast<std::uint64_t>(p * 0x1p32), 1 / (1 - p)};
-  });
-  if (!chance) call.fail(ErrorKind::value, "p is ", Scalar(options.p), " but must be from 0 to 1");
-  return *chance;
+  check_range(call, "p", options.p, 1);
+  Chance chance{};
+  in_standard_mode(
+      [&] { chance = {static_cast<std::uint64_t>(options.p * 0x1p32), 1 / (1 - options.p)}; });
+  return chance;
 }
 
 }  // namespace
