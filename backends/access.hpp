@@ -9,8 +9,7 @@
 
 namespace ulpzero::detail {
 
-enum class OperandKind : int {  // NOLINT(performance-enum-size): a GPU compares whole words in
-                                // place.
+enum class OperandKind {
   memory,
   constant,
   position,  ///< Its value is its offset.

@@ -39,8 +39,8 @@ class Strip {
   ULPZERO_FN Strip(const Access& access, const Stretch& at) : access_(access), at_(at) {
     if (access.kind == OperandKind::memory && access.bytes == sizeof(W) && access.step == 1 &&
         at.count % lane_count == 0 && in_one_line(access, at)) {
-      words_ = reinterpret_cast<W*>(access.base) +
-               offset_at(access, at.first);  // NOLINT(performance-no-int-to-ptr)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      words_ = reinterpret_cast<W*>(access.base) + offset_at(access, at.first);
     }
   }
   ~Strip() = default;

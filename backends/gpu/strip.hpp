@@ -39,8 +39,9 @@ class Strip {
   /// A pack of S in the widest pieces that fit a word.
   template <class S>
   struct alignas(pack * sizeof(S)) Pack {
-    using Piece = Unsigned<lesser(pack * sizeof(S), sizeof(W))>;
-    static constexpr int per_piece = sizeof(Piece) / sizeof(S);
+    static constexpr int bytes = sizeof(S);
+    static constexpr int per_piece = lesser(pack, int{sizeof(W)} / bytes);
+    using Piece = Unsigned<per_piece * sizeof(S)>;
     Piece piece[pack / per_piece];
   };
 

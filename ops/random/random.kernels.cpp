@@ -16,7 +16,7 @@ ULPZERO_KERNEL Wide join_words(const Words* words) {
 }
 
 /// The top 52 bits, as the fraction of a double in [1, 2).
-ULPZERO_KERNEL Lanes<double> one_to_two(const Wide& bits) {
+[[maybe_unused]] ULPZERO_KERNEL Lanes<double> one_to_two(const Wide& bits) {
   return reinterpret<double>((bits >> 12) | bit_cast<std::uint64_t>(1.0));
 }
 
