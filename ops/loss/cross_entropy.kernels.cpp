@@ -26,7 +26,7 @@ struct CrossEntropy : RowProgram<T, T, Largest<C>, Add<C>, Add<C>> {
   };
   using Item = std::conditional_t<reads_weights, Weighted, Plain>;
 
-  struct Stats : CrossEntropy::PassStats {
+  struct Stats : PassStats<C, 3> {
     Lanes<SplitPosition> label;
     Values scale;
     Words filler;  ///< The gradient of a row whose scale is not finite.

@@ -15,7 +15,8 @@ template <class C>
 struct SquaredErrors : ElementwiseProgram<C, C, C> {
   template <class... Strips>
   ULPZERO_KERNEL void operator()(Strips&... strips) const {
-    for_values([](Lanes<C> x, Lanes<C> target) { return squared_error(x, target); }, strips...);
+    for_values([](const Lanes<C>& x, const Lanes<C>& target) { return squared_error(x, target); },
+               strips...);
   }
 };
 
@@ -45,7 +46,7 @@ struct SquaredErrorGradient : ElementwiseProgram<C, C, C, C> {
   ULPZERO_KERNEL void operator()(Strips&... strips) const {
     const auto n = static_cast<C>(greater<Index>(divisor, 1));
     for_values(
-        [&](Lanes<C> grad, Lanes<C> x, Lanes<C> target) {
+        [&](const Lanes<C>& grad, const Lanes<C>& x, const Lanes<C>& target) {
           const Lanes<C> upstream = grad / n;
           return (x - target) * (upstream + upstream);
         },

@@ -18,7 +18,7 @@ struct Normalize : RowProgram<T, T, Add<double>, Add<double>> {
   using Words = Lanes<Word<T>>;
   enum { saved_mean, saved_inverse_std, row_weight, row_bias, running_mean, running_var, tensors };
 
-  struct Stats : Normalize::PassStats {
+  struct Stats : PassStats<double, 2> {
     Values center;
     Values scale;
     Values shift;

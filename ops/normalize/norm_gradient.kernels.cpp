@@ -22,7 +22,7 @@ struct NormGradient : RowProgram<T, T, Twice<Add<C>>> {
     Values grad;
     Values x;
   };
-  struct Stats : NormGradient::PassStats {
+  struct Stats : PassStats<Pair<C, C>, 1> {
     Values center;
     Values inverse_std;
     Values scale;

@@ -56,14 +56,6 @@ struct RowProgram {
   using Item = Lanes<Compute<In>>;
   using Stats = Lanes<Total>[passes];
 
-  /// A base for Stats to which the hooks add.
-  struct PassStats {
-    Lanes<Total> of_pass[passes];
-
-    ULPZERO_KERNEL Lanes<Total>& operator[](int pass) { return of_pass[pass]; }
-    ULPZERO_KERNEL const Lanes<Total>& operator[](int pass) const { return of_pass[pass]; }
-  };
-
   ULPZERO_KERNEL static Item read(const Words* words) { return decode<In>(words[0]); }
 
   ULPZERO_KERNEL static Words absent(int /*input*/) { return Words(0); }
@@ -82,6 +74,15 @@ struct RowProgram {
 
   /// Whether a program with hooks is to write nothing after all, as when an Alarm is raised.
   ULPZERO_KERNEL static bool cancelled() { return false; }
+};
+
+/// A base for the Stats of a program whose hooks add to them.
+template <class Total, int passes>
+struct PassStats {
+  Lanes<Total> of_pass[passes];
+
+  ULPZERO_KERNEL Lanes<Total>& operator[](int pass) { return of_pass[pass]; }
+  ULPZERO_KERNEL const Lanes<Total>& operator[](int pass) const { return of_pass[pass]; }
 };
 
 /// Calls f(Pass<first>{}), and so on up to but not including Pass<last>.

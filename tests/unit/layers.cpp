@@ -90,8 +90,9 @@ TEST_SUITE("bad input to norms and losses" * needs_float32) {
 
   TEST_CASE("an option out of range") {
     const auto check_option = [](const Case& sound, const Words& words, const Case& wrong) {
-      check_refused(sound, ErrorKind::value, words,
-                    [&](Executor exec, Tensors in, Tensor out) { wrong.run(exec, in, {out}); });
+      check_refused(
+          sound, ErrorKind::value, words,
+          [&](Executor exec, const Tensors& in, const Tensor& out) { wrong.run(exec, in, {out}); });
     };
     for (const double bad : {-0.5, std::numeric_limits<double>::infinity(),
                              std::numeric_limits<double>::quiet_NaN()}) {
