@@ -119,11 +119,13 @@ void add_closed_forms(Table& table) {
   constexpr NormVariant exact{.eps = 0, .weight = false, .bias = false};
   const Values signs = steps(-1, 2, 1, 2);
   for (const std::string op : {"layer_norm", "batch_norm"}) {
-    // The mean lies halfway between two floats; the squares overflow one; they underflow one.
-    for (const Values& values : {steps(0x1p24, 2, 1, 2), steps(0x1p100 - 0x1p97, 0x1p98, 1, 2),
-                                 steps(0x1p-100, 0x1p-99, 1, 2)}) {
-      table.push_back(of(op, f32, rows(op, 3, 1000), exact, values).gives(signs));
-    }
+    const auto alternate = [&](const char* name, double low, double step) {
+      table.push_back(
+          of(op, f32, rows(op, 3, 1000), exact, steps(low, step, 1, 2)).tag(name).gives(signs));
+    };
+    alternate("mean_between_floats", 0x1p24, 2);
+    alternate("huge_squares", 0x1p100 - 0x1p97, 0x1p98);
+    alternate("tiny_squares", 0x1p-100, 0x1p-99);
     table.push_back(of(op, f32, rows(op, 3, 1001), bare, constant(1234567.875)).gives(constant(0)));
     table.push_back(of(op, f32, rows(op, 5, 999), {}, steps(1e6, 0.0625, 1, 37)));
   }
