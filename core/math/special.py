@@ -3,31 +3,36 @@
 Run, with mpmath installed: python3 core/math/special.py
 """
 
+from collections.abc import Callable
+
 from mpmath import mp, mpf
 
 mp.prec = 400
 FLOAT, DOUBLE = 24, 53
 
+# From a point to the value wanted there, and the scale of its error.
+Target = Callable[[mpf], tuple[mpf, mpf]]
 
-def rounded(value, bits):
+
+def rounded(value: mpf, bits: int) -> mpf:
     with mp.workprec(bits):
         return +value
 
 
-def show(name, bits, values, note=""):
+def show(name: str, bits: int, values: list[mpf], note: str = "") -> None:
     print(name, "SG" if bits == FLOAT else "D", note)
     for value in values:
         digits, exponent = float(value).hex().split("p")
         print("  ", f"{digits.rstrip('0').rstrip('.')}p{exponent}")
 
 
-def show_twofold(name, value):
+def show_twofold(name: str, value: mpf) -> None:
     for bits in FLOAT, DOUBLE:
         high = rounded(value, bits)
         show(name, bits, [high, rounded(value - high, bits)])
 
 
-def fit(name, bits, count, low, high, target):
+def fit(name: str, bits: int, count: int, low: float, high: float, target: Target) -> None:
     """Shows the polynomial p that keeps |p(v) - y| / scale small, where y, scale = target(v)."""
     size = 6 * count
     nodes = [low + (high - low) * mp.sin(mp.pi * (i + 0.5) / (2 * size)) ** 2 for i in range(size)]
@@ -56,55 +61,57 @@ def fit(name, bits, count, low, high, target):
     show(name, bits, p, f"bits: {float(-mp.log(max(errors), 2)):.1f}")
 
 
-def erf_near(z):
+def erf_near(z: mpf) -> tuple[mpf, mpf]:
     ratio = mp.erf(mp.sqrt(z)) / mp.sqrt(z)
     return ratio - 1, ratio
 
 
-def erf_far(v):
+def erf_far(v: mpf) -> tuple[mpf, mpf]:
     a = v + 1
     return mp.log(mp.erfc(a)) + a * a, mp.erf(a) / mp.erfc(a)
 
 
-def fit_tail(name, bits, count, knee, reach, f):
+def fit_tail(
+    name: str, bits: int, count: int, knee: int, reach: float, f: Callable[[mpf, mpf], mpf]
+) -> None:
     """f(a, w) for a in [0, reach], where w = knee / (knee + a), as a polynomial in 1/2 - w."""
 
-    def target(v):
+    def target(v: mpf) -> tuple[mpf, mpf]:
         w = 0.5 - v
         return (f(knee / w - knee, w),) * 2
 
     fit(name, bits, count, mpf(-0.5), 0.5 - mpf(knee) / (knee + reach), target)
 
 
-def normal_slope(a):
+def normal_slope(a: mpf) -> mpf:
     return mp.ncdf(-a) - a * mp.npdf(a)
 
 
 SLOPE_ZERO = mp.findroot(normal_slope, 0.75)
 
 
-def erfc_tail(a, w):
+def erfc_tail(a: mpf, w: mpf) -> mpf:
     return mp.erfc(a) * mp.exp(a * a) / w
 
 
-def gelu_tail(a, w):
+def gelu_tail(a: mpf, w: mpf) -> mpf:
     return mp.ncdf(-a) * mp.exp(a * a / 2) / w
 
 
-def slope_tail(a, _):
+def slope_tail(a: mpf, _: mpf) -> mpf:
     return normal_slope(a) * mp.exp(a * a / 2) / (SLOPE_ZERO - a)
 
 
-def erfinv_near(centre):
-    def target(v):
+def erfinv_near(centre: int) -> Target:
+    def target(v: mpf) -> tuple[mpf, mpf]:
         x = mp.sqrt(-mp.expm1(-(v + centre)))
         return (mp.erfinv(x) / x,) * 2
 
     return target
 
 
-def erfinv_far(centre):
-    def target(v):
+def erfinv_far(centre: int) -> Target:
+    def target(v: mpf) -> tuple[mpf, mpf]:
         s = v + centre
         y = mp.erfinv(mp.sqrt(-mp.expm1(-s * s)))
         return y - s, y
@@ -112,7 +119,7 @@ def erfinv_far(centre):
     return target
 
 
-def reciprocal_gamma(f):
+def reciprocal_gamma(f: mpf) -> tuple[mpf, mpf]:
     return (mp.rgamma(1 + f) - 1) / f, mp.rgamma(1 + f) / abs(f)
 
 
