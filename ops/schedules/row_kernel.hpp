@@ -2,9 +2,7 @@
 // the RowCut says how lanes lie over the rows, and the Shape whether rows are held between passes.
 #pragma once
 
-#include <ulpzero/ops/schedules/row_geometry.hpp>
-#include <ulpzero/ops/schedules/row_program.hpp>
-#include <ulpzero/ops/schedules/row_values.hpp>
+#include <ulpzero/ops/schedules/row_tiles.hpp>
 #include <ulpzero/ops/schedules/tile_fold.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
@@ -25,24 +23,22 @@ struct RowStep {
 
 /// With `from_partials` it folds the totals that an earlier launch left, and not the input.
 template <class Program, class Shape, bool from_partials = false>
-struct RowKernel {
+struct RowKernel : RowTiles<Program, Shape, from_partials> {
+  using Tiles = RowTiles<Program, Shape, from_partials>;
   using bounds = Shape;
   using Total = typename Program::Total;
-  using Item = typename Program::Item;
-  using Place = ValuePlace<Shape::pack>;
-  using Results = Lanes<Word<typename Program::Output>>;
-  static constexpr int N = from_partials ? row_input + 1 : RowInputs<Program>::operands;
-  static constexpr int values = Shape::values;
-  static constexpr bool holds = Shape::held > 0;
-  static constexpr bool in_registers = Shape::in_registers;
-  /// Whether a row may be several loops, so that a tile may hold the end of a line.
-  static constexpr bool ragged =
-      !holds && !from_partials && (!Program::per_element || Program::several_axes);
+  using Item = typename Tiles::Item;
+  using Tile = typename Tiles::Tile;
+  using Tiles::cover;
+  using Tiles::for_tiles;
+  using Tiles::geometry;
+  using Tiles::out;
+  using Tiles::program;
+  static constexpr int N = Tiles::N;
+  static constexpr int values = Tiles::values;
+  static constexpr bool holds = Tiles::holds;
+  static constexpr bool in_registers = Tiles::in_registers;
 
-  RowGeometry<N> geometry;
-  Program program;
-  RowInputs<Program> inputs;
-  Unsigned<sizeof(typename Program::Output)>* out;
   RowStep<Total> step;
 
   struct State {
@@ -87,75 +83,15 @@ struct RowKernel {
   ULPZERO_KERNEL static int sets_of(const State& state) {
     return in_registers || Shape::sets == 1 ? Shape::sets : state.place.sets;
   }
-  ULPZERO_KERNEL static int tiles_of(const State& state) {
-    return in_registers ? 1 : state.place.tiles;
-  }
-
-  /// The same tile of every set.
-  struct Tile {
-    int number;
-    Index position;
-    Spot<N> spot;
-    int count;
-  };
-
-  /// Fills in a tile of `size` elements, whose position has just moved on by as many.
-  ULPZERO_KERNEL void find(Tile& tile, int size) const {
-    if constexpr (ragged) {
-      geometry.along.advance(tile.spot, size, tile.position);
-    } else {
-      tile.spot = geometry.along.at_in_line(tile.position);
-    }
-    tile.count = static_cast<int>(lesser<Index>(geometry.length - tile.position, size));
-  }
-
-  /// Calls f(tile) for each of the group's tiles.
-  template <class F>
-  ULPZERO_KERNEL void for_tiles(const State& state, const F& f) const {
-    const int size = values << geometry.log_span;
-    const int tiles = tiles_of(state);
-    Tile tile{0, state.place.position, {}, 0};
-    ULPZERO_KEEP_LOOP
-    for (; tile.number < tiles; ++tile.number, tile.position += size) {
-      find(tile, size);
-      f(tile);
-    }
-  }
-
-  [[nodiscard]] ULPZERO_KERNEL TileCover cover(const State& state, int set, int count) const {
-    return {geometry.log_span, count, geometry.rows_in(state.place, set)};
-  }
 
   ULPZERO_KERNEL static auto& held(State& state, int set, const Tile& tile) {
     return state.held[in_registers ? set : tile.number * state.place.sets + set];
   }
 
-  /// Calls `move` with the last arguments of load_tile or store_tile, for one operand of a tile.
-  template <class Move>
-  ULPZERO_KERNEL void address(const State& state, int set, const Tile& tile, int operand,
-                              const Move& move) const {
-    const Index origin = geometry.origin(state.place, set, operand);
-    const Index row_stride = geometry.lane_stride[operand];
-    const TileCover covered = cover(state, set, tile.count);
-    if constexpr (ragged) {
-      if (tile.spot.run < tile.count) [[unlikely]] {
-        return move(origin, RaggedRow<N>{geometry.along, operand, tile.position, tile.spot},
-                    row_stride, covered);
-      }
-    }
-    move(origin + tile.spot.offset[operand], geometry.along.step(operand), row_stride, covered);
-  }
-
   template <int pass>
   ULPZERO_KERNEL void read(Item (&items)[values], const State& state, int set,
                            const Tile& tile) const {
-    inputs.template read<pass>(
-        items, program, state.stats[set],
-        [&](auto& words, const auto* data, int operand) {
-          address(state, set, tile, operand,
-                  [&](const auto&... where) { load_tile<Shape>(words, data, where...); });
-        },
-        [&](int v) { return Place{v, tile.position, cover(state, set, tile.count)}; });
+    Tiles::template read<pass>(items, state.place, state.stats[set], set, tile);
   }
 
   /// Calls `use` with a tile's items as pass `pass` finds them.
@@ -174,7 +110,7 @@ struct RowKernel {
   ULPZERO_KERNEL void start(State& state, Index task, int group) const {
     state.place = geometry.template locate<values, in_registers>(task, group);
     if constexpr (in_registers) {  // Every load is under way before any arithmetic.
-      for_tiles(state, [&](const Tile& tile) {
+      for_tiles(state.place, [&](const Tile& tile) {
         ULPZERO_IN_REGISTERS
         for (int set = 0; set < Shape::sets; ++set) read<0>(state.held[set], state, set, tile);
       });
@@ -192,7 +128,7 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) state.stats[set][pass] = Lanes<Total>{};
     if constexpr (holds && !in_registers && pass == 0) {
-      for_tiles(state, [&](const Tile& tile) {
+      for_tiles(state.place, [&](const Tile& tile) {
         for (int set = 0; set < sets; ++set) read<0>(held(state, set, tile), state, set, tile);
       });
     }
@@ -205,10 +141,11 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int k = 0; k < values; ++k) {
       const int before = k << geometry.log_span;
-      totals[k] = gather_totals<Fold>(cover(state, set, tile.count - before), [&](int row, int i) {
-        return step.partials_in[origin + row * geometry.lane_stride[row_input] +
-                                (before + i) * geometry.along.step(row_input)];
-      });
+      totals[k] =
+          gather_totals<Fold>(cover(state.place, set, tile.count - before), [&](int row, int i) {
+            return step.partials_in[origin + row * geometry.lane_stride[row_input] +
+                                    (before + i) * geometry.along.step(row_input)];
+          });
     }
     return join_slots<Fold, Shape>(totals, geometry.log_span);
   }
@@ -217,12 +154,12 @@ struct RowKernel {
   ULPZERO_KERNEL void fold(State& state, Pass<pass> tag) const {
     using Fold = typename Program::template Fold<pass>;
     const int sets = sets_of(state);
-    const int tiles = tiles_of(state);
+    const int tiles = Tiles::tiles_of(state.place);
     Lanes<Total> levels[Fold::ordered && !in_registers ? shapes::counter_levels : 1][Shape::sets];
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) state.totals[set] = empty_total<Fold>();
 
-    for_tiles(state, [&](const Tile& tile) {
+    for_tiles(state.place, [&](const Tile& tile) {
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         Lanes<Total> total;
@@ -230,9 +167,10 @@ struct RowKernel {
           total = fold_partials<Fold>(state, set, tile);
         } else {
           with_items<pass>(state, set, tile, [&](Item(&items)[values]) {
-            if constexpr (holds && !in_registers && pass > 0) prefetch_next_block(state, set, tile);
+            if constexpr (holds && !in_registers && pass > 0)
+              this->prefetch_next_block(state.place, set, tile);
             total = fold_tile<Fold, Shape, (pass > 0 || Fold::positional)>(
-                cover(state, set, tile.count), tile.position,
+                cover(state.place, set, tile.count), tile.position,
                 [&](int v) { return program.term(tag, items[v], state.stats[set]); });
           });
         }
@@ -297,7 +235,7 @@ struct RowKernel {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) {
       state.stats[set][pass] = gather_totals<typename Program::template Fold<pass>>(
-          cover(state, set, lane_count), [&](int row, int /*i*/) {
+          cover(state.place, set, lane_count), [&](int row, int /*i*/) {
             return step.stats[pass * step.rows + number_of(state, set, row)];
           });
     }
@@ -337,96 +275,21 @@ struct RowKernel {
     if constexpr (!Program::per_element && !Program::row_hooks) {
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
-        const Results result[] = {program.result(state.stats[set])};
+        const typename Tiles::Results result[] = {program.result(state.stats[set])};
         store_tile<TileShape<1, 1>>(result, out, geometry.origin(state.place, set, row_output), 0,
                                     geometry.lane_stride[row_output],
                                     {geometry.log_span, 1, rows_to_store(state, set)});
       }
     } else if constexpr (Program::per_element && !from_partials) {
-      for_tiles(state, [&](const Tile& tile) {
+      for_tiles(state.place, [&](const Tile& tile) {
         ULPZERO_IN_REGISTERS
         for (int set = 0; set < sets; ++set) {
           with_items<Program::passes>(state, set, tile, [&](Item(&items)[values]) {
-            Results results[values];
-            find_results(results, items, state, set, tile);
-            address(state, set, tile, row_output,
-                    [&](const auto&... where) { store_tile<Shape>(results, out, where...); });
+            this->write(items, state.place, state.stats[set], set, tile);
           });
         }
       });
     }
-  }
-
-  /// Late inputs come a piece of a tile at a time, for there are no registers for more.
-  static constexpr int piece_slots = Shape::pack > 1
-                                         ? 32 / sizeof(Word<typename Program::Input>) / Shape::pack
-                                         : 8;
-  struct Piece : TileShape<lesser(Shape::slots, piece_slots), Shape::pack> {
-    static constexpr int held = Shape::held;
-  };
-
-  ULPZERO_KERNEL void find_results(Results (&results)[values], const Item (&items)[values],
-                                   const State& state, int set, const Tile& tile) const {
-    constexpr int late = Program::late_inputs;
-    constexpr int some = greater(late, 1);  // An array cannot be empty.
-    const typename Program::Stats& stats = state.stats[set];
-    const TileCover covered = cover(state, set, tile.count);
-    [[maybe_unused]] typename Program::Words pieces[some][Piece::values] = {};
-    [[maybe_unused]] Tile piece = tile;
-
-    const auto result = [&](int v) {
-      if constexpr (requires { program.result(items[v], stats); }) {
-        return program.result(items[v], stats);
-      } else {
-        if constexpr (late > 0) {
-          if (v % Piece::values == 0) read_late(pieces, state, set, piece, v > 0);
-        }
-        typename Program::Words words[some];
-        ULPZERO_UNROLL
-        for (int i = 0; i < some; ++i) words[i] = pieces[i][v % Piece::values];
-        return program.result(items[v], stats, words, Place{v, tile.position, covered});
-      }
-    };
-    for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {
-      ULPZERO_UNROLL
-      for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
-        results[v] = empty ? Results(0) : result(v);
-      }
-    });
-  }
-
-  /// Reads the first piece of a tile, or moves on to the next.
-  template <class Pieces>
-  ULPZERO_KERNEL void read_late(Pieces& pieces, const State& state, int set, Tile& piece,
-                                bool next) const {
-    const int size = Piece::values << geometry.log_span;
-    if (next) {
-      piece.position += size;
-      find(piece, size);
-    }
-    piece.count = lesser(piece.count, size);
-    inputs.template fetch<RowInputs<Program>::early>(
-        pieces, [&](auto& words, const auto* data, int operand) {
-          address(state, set, piece, operand,
-                  [&](const auto&... where) { load_tile<Piece>(words, data, where...); });
-        });
-  }
-
-  /// Memory would be idle during the later passes over a held row, so they send for its output
-  /// and for the next block.
-  ULPZERO_KERNEL void prefetch_next_block(const State& state, int set, const Tile& tile) const {
-    if (geometry.log_span == 0) return;
-    if constexpr (Program::per_element) {
-      prefetch(out, geometry.origin(state.place, set, row_output) + tile.spot.offset[row_output],
-               tile.count);
-    }
-    for_passes<0, RowInputs<Program>::early>([&](auto input) {
-      const int operand = row_input + input;
-      const Index next =
-          geometry.origin(state.place, set, operand) + geometry.block_stride[operand];
-      prefetch(inputs.template data<decltype(input)::value>(), next + tile.spot.offset[operand],
-               tile.count);
-    });
   }
 };
 

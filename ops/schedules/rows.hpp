@@ -105,8 +105,9 @@ class RowRunner {
 
   template <class Kernel>
   void launch_cut(const char* phase, const RowCut& cut, const Step& step) const {
-    const Kernel kernel{RowGeometry<Kernel::N>(cut), program_, RowInputs<Program>(problem_),
-                        static_cast<decltype(Kernel::out)>(problem_.out), step};
+    const Kernel kernel{{RowGeometry<Kernel::N>(cut), program_, RowInputs<Program>(problem_),
+                         static_cast<decltype(Kernel::out)>(problem_.out)},
+                        step};
     const auto& geometry = kernel.geometry;
     const Index elements = plan_.kept.iterations() * geometry.length;
     launch(call_, {phase, geometry.tasks(), geometry.groups(), kernel.scratch_bytes(), elements},
