@@ -1,5 +1,4 @@
-#include <ulpzero/ops/elementwise/kernels.hpp>
-#include <ulpzero/ops/schedules/elementwise.hpp>
+#include <ulpzero/ops/elementwise/program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -120,32 +119,6 @@ struct TernaryProgram : ElementwiseProgram<T, T, T, T> {
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
-namespace ulpzero::detail {
-
-using namespace kernel;  // NOLINT(google-build-using-namespace)
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Unary function) {
-  with_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, UnaryProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Binary function) {
-  with_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, BinaryProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Ternary function) {
-  with_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, TernaryProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-}  // namespace ulpzero::detail
+ULPZERO_PROGRAM(Unary, with_strip)
+ULPZERO_PROGRAM(Binary, with_strip)
+ULPZERO_PROGRAM(Ternary, with_strip)

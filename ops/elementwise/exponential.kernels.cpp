@@ -5,8 +5,7 @@
 #include <ulpzero/core/math/logarithms.hpp>
 #include <ulpzero/core/math/logistic.hpp>
 #include <ulpzero/core/math/roots.hpp>
-#include <ulpzero/ops/elementwise/kernels.hpp>
-#include <ulpzero/ops/schedules/elementwise.hpp>
+#include <ulpzero/ops/elementwise/program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -70,32 +69,6 @@ struct HyperbolicProgram : CostlyProgram<T, T> {
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
-namespace ulpzero::detail {
-
-using namespace kernel;  // NOLINT(google-build-using-namespace)
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Exponential function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, ExponentialProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Logarithm function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, LogarithmProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Hyperbolic function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, HyperbolicProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-}  // namespace ulpzero::detail
+ULPZERO_PROGRAM(Exponential, with_floating_strip)
+ULPZERO_PROGRAM(Logarithm, with_floating_strip)
+ULPZERO_PROGRAM(Hyperbolic, with_floating_strip)

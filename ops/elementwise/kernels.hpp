@@ -55,24 +55,9 @@ enum class Slope : std::uint8_t { silu, gelu, gelu_tanh };
 
 template <Side>
 struct ElementwiseKernels {
-  static void run(const Call& call, const ElementwiseProblem& problem, Unary function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Binary function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Ternary function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Quotient function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Power function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Comparison function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Property function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Bitwise function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Choice function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Exponential function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Logarithm function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Hyperbolic function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Circular function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Angle function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Special function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Gamma function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Bivariate function);
-  static void run(const Call& call, const ElementwiseProblem& problem, Slope function);
+  /// Defined for each of the lists above.
+  template <class Function>
+  static void run(const Call& call, const ElementwiseProblem& problem, Function function);
 };
 
 }  // namespace ulpzero::detail

@@ -1,6 +1,5 @@
 #include <ulpzero/core/formats.hpp>
-#include <ulpzero/ops/elementwise/kernels.hpp>
-#include <ulpzero/ops/schedules/elementwise.hpp>
+#include <ulpzero/ops/elementwise/program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -104,18 +103,13 @@ struct ChoiceProgram : ElementwiseProgram<W, bool, W, W> {
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
+ULPZERO_PROGRAM(Comparison, with_strip)
+
 namespace ulpzero::detail {
 
 using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Comparison function) {
-  with_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, ComparisonProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
 template <>
 void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
                                         Property function) {
@@ -126,6 +120,7 @@ void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProbl
 }
 
 template <>
+template <>
 void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
                                         Bitwise function) {
   with_bits_strip(problem.dtype(1), [&](auto type) {
@@ -135,6 +130,7 @@ void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProbl
   });
 }
 
+template <>
 template <>
 void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
                                         Choice /*function*/) {

@@ -1,7 +1,6 @@
 #include <ulpzero/core/math/pow.hpp>
 #include <ulpzero/core/math/remainder.hpp>
-#include <ulpzero/ops/elementwise/kernels.hpp>
-#include <ulpzero/ops/schedules/elementwise.hpp>
+#include <ulpzero/ops/elementwise/program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -64,6 +63,7 @@ struct QuotientProgram : CostlyProgram<T, T, T> {
 template <class T>
 struct PowerProgram : CostlyProgram<T, T, T> {
   using V = Lanes<T>;
+  Power function;
 
   template <class... Strips>
   ULPZERO_KERNEL void operator()(Strips&... strips) const {
@@ -78,24 +78,5 @@ struct PowerProgram : CostlyProgram<T, T, T> {
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
-namespace ulpzero::detail {
-
-using namespace kernel;  // NOLINT(google-build-using-namespace)
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Quotient function) {
-  with_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, QuotientProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Power /*function*/) {
-  with_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, PowerProgram<TypeIn<decltype(type)>>{});
-  });
-}
-
-}  // namespace ulpzero::detail
+ULPZERO_PROGRAM(Quotient, with_strip)
+ULPZERO_PROGRAM(Power, with_strip)

@@ -1,8 +1,7 @@
 #include <ulpzero/core/math/erf.hpp>
 #include <ulpzero/core/math/gamma.hpp>
 #include <ulpzero/core/math/logistic.hpp>
-#include <ulpzero/ops/elementwise/kernels.hpp>
-#include <ulpzero/ops/schedules/elementwise.hpp>
+#include <ulpzero/ops/elementwise/program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -27,6 +26,7 @@ struct SpecialProgram : CostlyProgram<T, T> {
 template <class T>
 struct GammaProgram : CostlyProgram<T, T> {
   using V = Lanes<T>;
+  Gamma function;
 
   template <class... Strips>
   ULPZERO_KERNEL void operator()(Strips&... strips) const {
@@ -53,32 +53,6 @@ struct SlopeProgram : CostlyProgram<T, T, T> {
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
-namespace ulpzero::detail {
-
-using namespace kernel;  // NOLINT(google-build-using-namespace)
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Special function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, SpecialProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Gamma /*function*/) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, GammaProgram<TypeIn<decltype(type)>>{});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Slope function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, SlopeProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-}  // namespace ulpzero::detail
+ULPZERO_PROGRAM(Special, with_floating_strip)
+ULPZERO_PROGRAM(Gamma, with_floating_strip)
+ULPZERO_PROGRAM(Slope, with_floating_strip)

@@ -2,8 +2,7 @@
 #include <ulpzero/core/math/logarithms.hpp>
 #include <ulpzero/core/math/roots.hpp>
 #include <ulpzero/core/math/trigonometric.hpp>
-#include <ulpzero/ops/elementwise/kernels.hpp>
-#include <ulpzero/ops/schedules/elementwise.hpp>
+#include <ulpzero/ops/elementwise/program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -59,32 +58,6 @@ struct BivariateProgram : CostlyProgram<T, T, T> {
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
-namespace ulpzero::detail {
-
-using namespace kernel;  // NOLINT(google-build-using-namespace)
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Circular function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, CircularProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Angle function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, AngleProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-template <>
-void ElementwiseKernels<this_side>::run(const Call& call, const ElementwiseProblem& problem,
-                                        Bivariate function) {
-  with_floating_strip(problem.dtype(1), [&](auto type) {
-    run_elementwise(call, problem, BivariateProgram<TypeIn<decltype(type)>>{{}, function});
-  });
-}
-
-}  // namespace ulpzero::detail
+ULPZERO_PROGRAM(Circular, with_floating_strip)
+ULPZERO_PROGRAM(Angle, with_floating_strip)
+ULPZERO_PROGRAM(Bivariate, with_floating_strip)
