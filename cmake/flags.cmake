@@ -53,8 +53,8 @@ endif()
 
 set(host_flags ${flags})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC cannot flatten a kernel through the clones that this pass makes, and leaves calls in its loops.
-  list(APPEND host_flags -fno-ipa-sra)
+  # GCC cannot flatten a kernel through the clones that these make, and leaves calls in its loops.
+  list(APPEND host_flags -fno-ipa-sra -fno-ipa-cp)
 endif()
 set(kokkos_flags ${flags})
 set(kokkos_launcher ${CMAKE_CXX_COMPILER_LAUNCHER})
