@@ -1,9 +1,8 @@
 // The bands of band_layout.hpp. Each backend supplies:
 //
 //   Band<Shape>            `locate` finds the rows from a given one on. `load` and `store` then
-//   move
-//                          the tile that starts at a position in them. What lies outside the tensor
-//                          is loaded as unspecified values, and not stored.
+//                          move the tile that starts at a position in them. What lies outside the
+//                          tensor is loaded as unspecified values, and not stored.
 //   load_rows, store_rows  Between an array with a value for each row, and all the lanes of each.
 #pragma once
 

@@ -8,7 +8,7 @@
 //                          wrote.
 //   load_tile, store_tile  Between memory and lanes: see tile.hpp.
 //   load_pack, store_pack  Between memory and the values of one lane.
-//   rank_digits, exclusive_sum   Collectives of one group.
+//   exclusive_sum          Over the lanes of one group.
 //   shapes                 The sizes of register tiles.
 //   launch, kernel_groups  A kernel is a functor `(Team&, Index task)` that states its `bounds`.
 //

@@ -1,16 +1,11 @@
 // The collectives of gpu/collectives.hpp. One thread runs the lanes in order, so they are loops.
 #pragma once
 
-#include <cstdint>
+#include <utility>
 
 #include <ulpzero/backends/cpu/team.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
-
-template <int bits, class Digit, class Ranked>
-ULPZERO_FN void rank_digits(std::uint16_t* counters, const Digit& digit, const Ranked& ranked) {
-  each_lane([&](int lane) { ranked(lane, counters[digit(lane)]++); });
-}
 
 template <class T>
 ULPZERO_FN void exclusive_sum(PerLane<T>& values) {

@@ -44,21 +44,6 @@ struct Map {
 template <int bytes, int inputs>
 struct Strips : TileShape<1024 / lane_count / (16 / bytes), 16 / bytes> {};
 
-template <int pack_, int packs_, int batch_>
-struct Strands {
-  static constexpr int pack = pack_;
-  static constexpr int packs = packs_;
-  static constexpr int batch = batch_;
-  static constexpr int look_ahead = pack > 1 ? 8 : 0;
-};
-
-template <int bytes>
-struct Segments {
-  using Sums = Strands<lane_count, greater(256 / greater(bytes, 4) / lane_count, 1), 2>;
-  using Chunks = Sums;
-  using Columns = Strands<1, 1, 8>;
-};
-
 template <int bytes, int total_bytes>
 struct Scan {
   struct General : TileShape<32 / total_bytes, 1> {
@@ -67,11 +52,6 @@ struct Scan {
     static constexpr int batch = 16 / total_bytes;
   };
   using Packs = General;
-};
-
-template <int pair_bytes>
-struct Sort {
-  static constexpr int items = (16 << 10) / pair_bytes / lane_count;
 };
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes

@@ -95,25 +95,6 @@ struct Strips : TileShape<2, 16 / bytes> {
   static constexpr int teams = inputs < 3 ? 6 : 4;
 };
 
-/// Each lane sums `packs` packs of a row, from `batch` rows at a time.
-template <int pack_, int packs_, int batch_>
-struct Strands {
-  static constexpr int threads = 256;
-  static constexpr int teams = 4;
-  static constexpr int pack = pack_;
-  static constexpr int packs = packs_;
-  static constexpr int batch = batch_;
-  static constexpr int look_ahead = 0;  ///< Rows to prefetch.
-};
-
-template <int bytes>
-struct Segments {
-  static constexpr int pack = bytes == 8 ? 2 : 4;
-  using Sums = Strands<pack, 2, 4>;  ///< Most segments are short.
-  using Chunks = Strands<pack, 1, 8>;
-  using Columns = Strands<1, 1, 8>;  ///< For what cannot move in packs.
-};
-
 template <int total_bytes, int pack>
 struct Scanned : TileShape<128 / total_bytes / pack, pack> {
   static constexpr bool in_registers = true;
@@ -130,13 +111,6 @@ template <int bytes, int total_bytes>
 struct Scan {
   using General = Scanned<total_bytes, 1>;
   using Packs = Scanned<total_bytes, (total_bytes == 4 ? 16 / bytes : 1)>;
-};
-
-template <int pair_bytes>
-struct Sort {
-  static constexpr int threads = 512;
-  static constexpr int teams = 2;
-  static constexpr int items = 64 / pair_bytes;  ///< For each lane.
 };
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel::shapes

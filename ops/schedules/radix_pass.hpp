@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include <ulpzero/backends/sorting.hpp>
 #include <ulpzero/ops/schedules/team_loops.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {

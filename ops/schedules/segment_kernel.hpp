@@ -7,6 +7,7 @@
 // last launch then has less than a chunk left to sum at each level of each segment.
 #pragma once
 
+#include <ulpzero/backends/strands.hpp>
 #include <ulpzero/ops/schedules/folds.hpp>
 #include <ulpzero/ops/schedules/segments.hpp>
 
