@@ -76,7 +76,9 @@ ULPZERO_FN void atomic_min(std::uint64_t* target, std::uint64_t value) {
   }
 }
 
-/// Adds one to a counter in team scratch. A team runs on one thread here.
-ULPZERO_FN void count_in_scratch(std::uint32_t* counter) { ++*counter; }
+/// Adds to a counter in team scratch, and returns what it was. A team runs on one thread here.
+ULPZERO_FN std::uint32_t count_in_scratch(std::uint32_t* counter, std::uint32_t amount = 1) {
+  return std::exchange(*counter, *counter + amount);
+}
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

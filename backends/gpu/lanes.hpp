@@ -93,7 +93,9 @@ ULPZERO_KERNEL void atomic_min(std::uint64_t* target, std::uint64_t value) {
   atomicMin(reinterpret_cast<Vendors*>(target), Vendors{value});
 }
 
-ULPZERO_KERNEL void count_in_scratch(std::uint32_t* counter) { atomicAdd(counter, 1U); }
+ULPZERO_KERNEL std::uint32_t count_in_scratch(std::uint32_t* counter, std::uint32_t amount = 1) {
+  return atomicAdd(counter, amount);
+}
 
 /// Makes the compiler forget what it has derived from x, so that it keeps x alone in registers.
 template <class T>
