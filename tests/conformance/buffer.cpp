@@ -46,6 +46,11 @@ Buffer::Buffer(Executor exec, const Operand& operand)
   const DType word = is_floating(operand.dtype) ? DType::float64 : DType::int64;
   fill(exec, {memory_.get(), word, {bytes_ / 8}}, poison());
   if (operand.values.kind != Values::Kind::poison) fill(exec, distinct(tensor_), operand.values);
+  if (!operand.edit) return;
+  const Buffer edited = host_copy();
+  operand.edit(edited.tensor());
+  copy_bytes(exec, memory_.get(), edited.memory_.get(), bytes_);
+  fence(exec);
 }
 
 Bits Buffer::at(std::int64_t position) const {

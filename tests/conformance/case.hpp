@@ -68,7 +68,10 @@ struct Case {
   std::vector<Operand> outputs;
   std::optional<std::size_t> overwritten;  ///< The input that is also the first output.
 
-  std::function<void(Executor, const Tensors& inputs, const Tensors& outputs)> run;
+  using Run = std::function<void(Executor, const Tensors& inputs, const Tensors& outputs)>;
+  Run run;
+  /// If set, does the part of `run` that a program does once, and returns the part that it repeats.
+  std::function<Run(Executor, const Tensors& inputs)> prepare;
   std::function<void(const Tensors& inputs, std::vector<Answer>& outputs)> reference;
 
   // The huge tier cannot run `reference`, and needs one of these three.

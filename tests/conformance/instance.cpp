@@ -10,7 +10,7 @@
 
 namespace ulpzero::conformance {
 
-Instance::Instance(Executor exec, const Case& c) : exec_(exec), case_(&c) {
+Instance::Instance(Executor exec, const Case& c) : exec_(exec), run_(c.run) {
   for (Operand operand : c.inputs) {
     operand.values.seed = XXH64(c.name.data(), c.name.size(), inputs_.size());
     input_tensors_.push_back(inputs_.emplace_back(exec, operand).tensor());
@@ -20,6 +20,7 @@ Instance::Instance(Executor exec, const Case& c) : exec_(exec), case_(&c) {
                                                          : Buffer(exec, operand));
     output_tensors_.push_back(outputs_.back().tensor());
   }
+  if (c.prepare) run_ = c.prepare(exec, input_tensors_);
 }
 
 std::string Instance::digest() const {

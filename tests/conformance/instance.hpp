@@ -9,14 +9,14 @@
 
 namespace ulpzero::conformance {
 
-/// A case with its operands in memory, ready to run. The case must outlive it.
+/// A case with its operands in memory, ready to run.
 class Instance {
  public:
   /// `exec` is Executor::device() or Executor::host().
   Instance(Executor exec, const Case& c);
 
   /// Queues the call.
-  void run() const { case_->run(exec_, input_tensors_, output_tensors_); }
+  void run() const { run_(exec_, input_tensors_, output_tensors_); }
 
   [[nodiscard]] const std::vector<Buffer>& inputs() const { return inputs_; }
   [[nodiscard]] const std::vector<Buffer>& outputs() const { return outputs_; }
@@ -28,7 +28,7 @@ class Instance {
 
  private:
   Executor exec_;
-  const Case* case_;
+  Case::Run run_;
   std::vector<Buffer> inputs_;
   std::vector<Buffer> outputs_;
   Tensors input_tensors_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include <ulpzero/core/tensor.hpp>
@@ -31,6 +32,9 @@ struct Operand {
   Dims shape = {};
   Layout layout = {};
   Values values = poison();
+  /// For data that no recipe gives, such as offsets: edits the elements in host memory, after
+  /// `values` has filled them.
+  std::function<void(const Tensor&)> edit = {};
 
   /// The descriptor, with null data.
   [[nodiscard]] Tensor descriptor() const;

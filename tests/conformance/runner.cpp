@@ -113,8 +113,9 @@ void check_untouched(const Case& c, const Instance& instance, const std::string&
   for (std::size_t i = 0; i < c.inputs.size() && c.tier() == Tier::quick; ++i) {
     const Buffer& input = instance.inputs()[i];
     if (i == c.overwritten) continue;
-    if (const Position at =
-            first_difference(input.executor(), distinct(input.tensor()), input.operand().values)) {
+    const Buffer fresh(input.executor(), input.operand());
+    if (const Position at = first_difference(input.executor(), distinct(input.tensor()),
+                                             distinct(fresh.tensor()))) {
       fail(who, " changed position ", *at, " of input ", i);
     }
   }

@@ -20,10 +20,14 @@ struct Family {
   Case (*plain)(const Call& call, std::int64_t indices);
   /// Each adds some of the family's cases.
   std::vector<void (*)(Table&)> parts;
-  /// Whether all its operators work on rows or indices along an axis.
-  bool along_axis = true;
-  /// Whether they are norms or losses, which have tensors of many shapes and several outputs.
-  bool layers = false;
+  /// Which of the unit tests' common checks suit its operators.
+  enum class Kind : std::uint8_t {
+    along_axis,  ///< They work on rows or indices along an axis, and have one output.
+    mapping,     ///< They take no axis.
+    layer,       ///< Norms and losses, which have tensors of many shapes and several outputs.
+    irregular,   ///< Where an element goes depends on the data.
+  };
+  Kind kind = Kind::along_axis;
 };
 
 const std::vector<Family>& families();

@@ -42,7 +42,8 @@ std::vector<Case> cases_that_round() {
   for (const Values& values : {varied(), subnormal()}) {
     for (const std::vector<Case>& some :
          {each_operator({5, 7}, 1, 50, values), each_operator({40, 5001}, 1, 50, values),
-          each_mapping({9, 31}, values), each_layer({9, 31}, values)}) {
+          each_mapping({9, 31}, values), each_layer({9, 31}, values),
+          each_irregular({9, 31}, 7, values)}) {
       cases.insert(cases.end(), some.begin(), some.end());
     }
     cases.push_back(plain_case({"multiply", f32, {40, 5001}, {}, {}, values}, 0));

@@ -11,6 +11,7 @@ std::vector<Case> long_rows() {
   std::vector<Case> cases = each_operator({2, 300007}, 1, 100000);
   for (const Case& c : each_mapping({2, 1003})) cases.push_back(c);
   for (const Case& c : each_layer({2, 300007})) cases.push_back(c);
+  for (const Case& c : each_irregular({2, 30011}, 7)) cases.push_back(c);
   return cases;
 }
 

@@ -22,6 +22,7 @@ std::vector<Case> big_cases() {
     }
     if (shape.size() == 1) continue;
     for (const Case& c : each_layer(shape)) cases.push_back(c);
+    for (const Case& c : each_irregular(shape, 70001)) cases.push_back(c);
   }
   return cases;
 }

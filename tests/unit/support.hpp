@@ -35,7 +35,7 @@ inline std::vector<Case> each_operator(const Dims& shape, int axis, std::int64_t
                                        const Values& values = varied()) {
   std::vector<Case> cases;
   for (const Family& family : families()) {
-    if (!family.along_axis || family.layers) continue;
+    if (family.kind != Family::Kind::along_axis) continue;
     for (const std::string& op : family.operators) {
       cases.push_back(family.plain({op, f32, shape, axis, {}, values}, indices));
     }
@@ -47,7 +47,7 @@ inline std::vector<Case> each_operator(const Dims& shape, int axis, std::int64_t
 inline std::vector<Case> each_mapping(const Dims& shape, const Values& values = varied()) {
   std::vector<Case> cases;
   for (const Family& family : families()) {
-    if (family.along_axis) continue;
+    if (family.kind != Family::Kind::mapping) continue;
     for (const std::string& op : family.operators) {
       for (const DType type : {f32, DType::int32, DType::boolean}) {
         const auto same = [&](const Case& c) { return c.dtype == type && c.op == op; };
@@ -61,16 +61,28 @@ inline std::vector<Case> each_mapping(const Dims& shape, const Values& values = 
   return cases;
 }
 
-/// One float32 case for each norm and loss.
-inline std::vector<Case> each_layer(const Dims& shape, const Values& values = varied()) {
+/// The plain case of each operator of a kind, with its default axis.
+inline std::vector<Case> each_of_kind(Family::Kind kind, const Dims& shape, std::int64_t indices,
+                                      const Values& values) {
   std::vector<Case> cases;
   for (const Family& family : families()) {
-    if (!family.layers) continue;
+    if (family.kind != kind) continue;
     for (const std::string& op : family.operators) {
-      cases.push_back(family.plain({op, f32, shape, {}, {}, values}, 0));
+      cases.push_back(family.plain({op, f32, shape, {}, {}, values}, indices));
     }
   }
   return cases;
+}
+
+/// One float32 case for each norm and loss.
+inline std::vector<Case> each_layer(const Dims& shape, const Values& values = varied()) {
+  return each_of_kind(Family::Kind::layer, shape, 0, values);
+}
+
+/// One case for each operator that sorts, selects, scatters or works on segments.
+inline std::vector<Case> each_irregular(const Dims& shape, std::int64_t indices,
+                                        const Values& values = varied()) {
+  return each_of_kind(Family::Kind::irregular, shape, indices, values);
 }
 
 /// The elements of a tensor, in C order.

@@ -110,7 +110,7 @@ Family elementwise_family() {
   Family family{.operators = {},
                 .plain = [](const Call& call, std::int64_t) { return elementwise(call); },
                 .parts = {add_elementwise_cases, add_elementwise_workloads},
-                .along_axis = false};
+                .kind = Family::Kind::mapping};
   for (const Operator& op : elementwise_operators()) {
     if (op.form.empty()) family.operators.push_back(op.name);
   }

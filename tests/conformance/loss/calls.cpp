@@ -97,7 +97,7 @@ Family loss_family() {
                         "cross_entropy_with_gradient", "mse_loss", "mse_loss_gradient"},
           .plain = [](const Call& call, std::int64_t) { return loss_case(call); },
           .parts = {add_loss_cases, add_loss_workloads},
-          .layers = true};
+          .kind = Family::Kind::layer};
 }
 
 }  // namespace ulpzero::conformance

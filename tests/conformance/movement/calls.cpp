@@ -130,7 +130,7 @@ Family movement_family() {
   return {.operators = {"astype", "copy", "fill", "arange", "concat", "pad", "tril", "triu"},
           .plain = plain,
           .parts = {add_movement_cases, add_movement_workloads},
-          .along_axis = false};
+          .kind = Family::Kind::mapping};
 }
 
 }  // namespace ulpzero::conformance

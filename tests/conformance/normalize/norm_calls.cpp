@@ -156,7 +156,7 @@ Family norm_family() {
                         "batch_norm_inference_gradient"},
           .plain = [](const Call& call, std::int64_t) { return norm_case(call); },
           .parts = {add_norm_cases, add_norm_workloads},
-          .layers = true};
+          .kind = Family::Kind::layer};
 }
 
 }  // namespace ulpzero::conformance

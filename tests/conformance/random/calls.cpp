@@ -73,7 +73,7 @@ Family random_family() {
                         "dropout"},
           .plain = [](const Call& call, std::int64_t) { return drawing(call); },
           .parts = {add_random_cases, add_random_workloads},
-          .along_axis = false};
+          .kind = Family::Kind::mapping};
 }
 
 }  // namespace ulpzero::conformance

@@ -1,0 +1,9 @@
+#include <ulpzero/tests/conformance/table.hpp>
+
+namespace ulpzero::conformance {
+
+Family selection_family() {
+  return {.operators = {}, .plain = nullptr, .parts = {}, .kind = Family::Kind::irregular};
+}
+
+}  // namespace ulpzero::conformance
