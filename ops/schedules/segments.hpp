@@ -1,4 +1,4 @@
-// The runs of equal keys in a sorted array, as segments.
+// Segments: the runs of equal keys in a sorted array, or the stretches between offsets.
 #pragma once
 
 #include <cstdint>
@@ -41,12 +41,24 @@ struct Segments {
   Index entries = 0;
   Index count = 0;
   bool dense = false;
+  bool keyed = true;  ///< Whether there are `keys`. Dense segments can do without.
 
   Segments() = default;
   Segments(Index entry_count, Index possible_keys, bool wide)
       : keys{nullptr, wide}, starts{nullptr, wide}, entries(entry_count) {
     dense = possible_keys <= 8 * entries;
     count = dense ? possible_keys : entries;
+  }
+
+  /// Between offsets that do not decrease and lie in [0, entry_count].
+  static Segments between(Integers offsets, Index segment_count, Index entry_count) {
+    Segments segments;
+    segments.starts = offsets;
+    segments.entries = entry_count;
+    segments.count = segment_count;
+    segments.dense = true;
+    segments.keyed = false;
+    return segments;
   }
 
   [[nodiscard]] ULPZERO_KERNEL Range range(Index segment) const {
