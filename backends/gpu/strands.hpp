@@ -1,5 +1,7 @@
-// The sizes of the segment schedule on a GPU, real or emulated.
+// The sizes and primitives of the segment schedules on a GPU, real or emulated.
 #pragma once
+
+#include <type_traits>
 
 #include <ulpzero/backends/kernel.hpp>
 
@@ -7,7 +9,7 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 namespace shapes {
 
-/// Each lane sums `packs` packs of a row, from `batch` rows at a time.
+/// Each lane folds `packs` packs of a row, from `batch` rows at a time.
 template <int pack_, int packs_, int batch_>
 struct Strands {
   static constexpr int threads = 256;
@@ -18,14 +20,113 @@ struct Strands {
   static constexpr int look_ahead = 0;  ///< Rows to prefetch.
 };
 
-template <int bytes>
+/// For elements of this many bytes and totals of that many. Only `plain` floating sums have the
+/// registers for the largest shapes.
+template <int bytes, int total_bytes = bytes, bool plain = true>
 struct Segments {
-  static constexpr int pack = bytes == 8 ? 2 : 4;
-  using Sums = Strands<pack, 2, 4>;  ///< Most segments are short.
-  using Chunks = Strands<pack, 1, 8>;
+  static constexpr int pack = total_bytes < 8 ? 4 : bytes > 1 ? 2 : 1;
   using Columns = Strands<1, 1, 8>;  ///< For what cannot move in packs.
+  using Modest = std::conditional_t<pack == 1, Columns, Strands<pack, 1, 4>>;
+  /// Most segments are short.
+  using Sums = std::conditional_t<plain, Strands<pack, 2, 4>, Modest>;
+  using Chunks = std::conditional_t<plain, Strands<pack, 1, 8>, Modest>;
+};
+
+/// The fewest entries of a sparse matrix's row that are summed ahead. The rows that they select are
+/// mostly in the cache, which makes a total dear.
+inline constexpr int product_chunk = 64;
+
+template <int total_bytes>
+struct SegmentTiles {
+  static constexpr int threads = 128;
+  static constexpr int teams = 8;
+  static constexpr int capacity = 2048;  ///< Entries.
+  static constexpr int log_piece = 8;    ///< A tile may end at multiples of 2^this in a segment.
+  static constexpr int log_fan = 6;      ///< Totals that one lane joins in a later launch.
+  static constexpr int lane_run = 64;    ///< A longer segment takes a group, not a lane.
+  static constexpr int narrow = 1;       ///< Up to so many adjacent columns are taken one by one.
+  /// With more tasks than this, an earlier launch finds where the tiles start.
+  static constexpr Index searching_tasks = 1024;
+  /// Entries that a lane has in flight, if each takes this many bytes.
+  static constexpr int batch(int bytes) { return bytes <= 8 ? 16 : bytes <= 12 ? 8 : 4; }
 };
 
 }  // namespace shapes
+
+/// f(value) for each value of a pack.
+template <class C, int pack, class F>
+ULPZERO_KERNEL auto each_value(const PackOf<C, pack>& values, const F& f) {
+  PackOf<decltype(f(C{})), pack> results;
+  for (int i = 0; i < pack; ++i) results.value[i] = f(values.value[i]);
+  return results;
+}
+
+template <class C, int pack>
+ULPZERO_KERNEL PackOf<C, pack> larger(PackOf<C, pack> a, const PackOf<C, pack>& b) {
+  for (int i = 0; i < pack; ++i) a.value[i] = larger(a.value[i], b.value[i]);
+  return a;
+}
+
+/// `pack` elements, at an address aligned to their size.
+template <int pack, class Bits>
+ULPZERO_KERNEL PackOf<Word<Bits>, pack> load_words(const Bits* from) {
+  const auto packed = *reinterpret_cast<const Packed<Bits, pack>*>(from);
+  PackOf<Word<Bits>, pack> words;
+  for (int i = 0; i < pack; ++i) words.value[i] = packed.get(i);
+  return words;
+}
+
+/// Each word must fit an element.
+template <int pack, class Bits>
+ULPZERO_KERNEL void store_words(Bits* to, const PackOf<Word<Bits>, pack>& words) {
+  Packed<Bits, pack> packed = {};
+  for (int i = 0; i < pack; ++i) packed.add(i, words.value[i]);
+  *reinterpret_cast<decltype(packed)*>(to) = packed;
+}
+
+/// Skewed, so that lanes whose runs are a power of two apart use different banks.
+template <class T, int size>
+struct Staged {
+  static constexpr int log_banks = sizeof(T) == 8 ? 4 : 5;
+  T values[size + (size >> log_banks)];
+
+  ULPZERO_KERNEL T& operator[](int i) { return values[i + (i >> log_banks)]; }
+
+  /// Lane i has the value at `first` + i if i is below `count`, and else `otherwise`.
+  ULPZERO_KERNEL Lanes<T> lanes(int first, int count, T otherwise) {
+    Lanes<T> result(otherwise);
+    each_lane([&](int lane) {
+      if (lane < count) set_lane(result, lane, (*this)[first + lane]);
+    });
+    return result;
+  }
+};
+
+/// The team runs put(i, load(find(i))) for each i below `count`. Neighbouring lanes take
+/// neighbouring i, and each takes a step for a whole batch before the next, so that loads overlap.
+/// `find` and `load` may be repeated for the last i.
+template <int batch, class Find, class Load, class Put>
+ULPZERO_KERNEL void stage_each(Team& team, int count, const Find& find, const Load& load,
+                               const Put& put) {
+  team.each([&](int group) {
+    ULPZERO_KEEP_LOOP
+    for (int first = group * batch * lane_count; first < count;
+         first += team.groups() * batch * lane_count) {
+      each_lane([&](int lane) {
+        const auto place = [&](int k) { return first + lane + k * lane_count; };
+        decltype(find(0)) found[batch];
+        ULPZERO_UNROLL
+        for (int k = 0; k < batch; ++k) found[k] = find(lesser(place(k), count - 1));
+        decltype(load(found[0])) loaded[batch];
+        ULPZERO_UNROLL
+        for (int k = 0; k < batch; ++k) loaded[k] = load(found[k]);
+        ULPZERO_UNROLL
+        for (int k = 0; k < batch; ++k) {
+          if (place(k) < count) put(place(k), loaded[k]);
+        }
+      });
+    }
+  });
+}
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -8,7 +8,7 @@
 #include <ulpzero/ops/schedules/copy.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
 #include <ulpzero/ops/schedules/radix_sort.hpp>
-#include <ulpzero/ops/schedules/segment_sum.hpp>
+#include <ulpzero/ops/schedules/segment_fold.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -70,13 +70,23 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
 
   SortProblem pairs{count, log2_up(selection.length), wide};
   Segments segments(count, selection.length, wide);
-  const SegmentSum<T> sums(call, count, columns);
+  // A row of one element travels through the sort, which saves gathering it afterwards.
+  static_assert(std::endian::native == std::endian::little);
+  const Index per_value = segments.keys.bytes(1) / Index{sizeof(T)};
+  const bool carried = columns.iterations() == 1 && per_value > 0;
+  SegmentFoldProblem sums{.dtype = selection.dtype,
+                          .segments = segments,
+                          .in_origin = carried ? 0 : rows.lowest * rows.unit,
+                          .in_stride = carried ? per_value : rows.unit,
+                          .out = out.data,
+                          .out_stride = selection.stride,
+                          .columns = columns};
   ScratchLayout layout;
   Index arrays[4];
   for (Index& array : arrays) array = layout.add(segments.keys.bytes(count));
   const Index counts = layout.add(Sort::scratch_bytes(call, pairs));
   const Index starts = layout.add(segments.starts.bytes(segments.count + 1));
-  const Index totals = layout.add(sums.scratch_bytes());
+  const Index totals = layout.add(segment_fold_scratch(call, sums));
   std::byte* const scratch = call.lease(layout.bytes());
   for (int i = 0; i < 2; ++i) {
     pairs.keys[i] = scratch + arrays[i];
@@ -84,10 +94,6 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
   }
   pairs.scratch = scratch + counts;
 
-  // A row of one element travels through the sort, which saves gathering it afterwards.
-  static_assert(std::endian::native == std::endian::little);
-  const Index per_value = segments.keys.bytes(1) / Index{sizeof(T)};
-  const bool carried = columns.iterations() == 1 && per_value > 0;
   const Alarm alarm = call.arm_alarm();
   run_map<3>(call, "check", carried ? selection.positions : rows.positions,
              MakePairs<Bits>{indices_of(selection),
@@ -103,15 +109,11 @@ void sum_by_index(Call& call, const Selection& selection, const void* grad, cons
   segments.starts.data = scratch + starts;
   find_segments(call, segments);
   if (!segments.dense) run_fill(call, out, 0, alarm);
-  sums.run({.segments = segments,
-            .sources = {carried ? nullptr : pairs.values[sorted], wide},
-            .in = carried ? pairs.values[sorted] : grad,
-            .in_origin = carried ? 0 : rows.lowest * rows.unit,
-            .in_stride = carried ? per_value : rows.unit,
-            .out = out.data,
-            .out_stride = selection.stride,
-            .unless = alarm},
-           scratch + totals);
+  sums.segments = segments;
+  sums.sources = {carried ? nullptr : pairs.values[sorted], wide};
+  sums.in = carried ? pairs.values[sorted] : grad;
+  sums.unless = alarm;
+  fold_segments(call, sums, scratch + totals);
 }
 
 }  // namespace

@@ -16,15 +16,15 @@ enum class Folding { sum, mean, min, max };
 struct SegmentFoldProblem {
   DType dtype = DType::float32;  ///< Of the input and, unless `widens`, of the output.
   Folding folding = Folding::sum;
-  /// A sum of integers is stored as int64. Otherwise it wraps in their own type.
+  /// A sum of integers is stored as int64, never `onto_old`. Otherwise it wraps in their type.
   bool widens = false;
 
-  Segments segments;
+  Segments segments = {};
   /// No segment is longer. A low bound saves launches and scratch.
   Index longest = std::numeric_limits<Index>::max();
 
   /// The row of entry i starts at in[in_origin + in_stride * (sources ? sources[i] : i)].
-  Integers sources;
+  Integers sources = {};
   const void* in = nullptr;
   Index in_origin = 0;
   Index in_stride = 0;
@@ -34,7 +34,7 @@ struct SegmentFoldProblem {
   Index out_stride = 0;
   /// Over a row, which is not empty, with the strides of the input and then of the output. Sort
   /// and merge them first.
-  Loops columns;
+  Loops columns = {};
 
   /// The output's old value is joined with the total before that is rounded to the output's type,
   /// and a mean is (old + total) / (n + 1). It implies `keeps_empty`.
@@ -44,7 +44,7 @@ struct SegmentFoldProblem {
   bool keeps_empty = false;
 
   /// If an earlier kernel has raised this, no row is read and nothing is written.
-  Alarm unless;
+  Alarm unless = {};
 };
 
 /// The bytes that `fold_segments` needs. No pointer of the problem has to be set yet, and lowering

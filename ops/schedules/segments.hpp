@@ -89,6 +89,47 @@ struct Segments {
   }
 };
 
+/// The aligned chunk of `size` entries of a segment that starts in this window of that size, or an
+/// empty range. `size` is a power of two.
+ULPZERO_KERNEL Range full_chunk(const Range& segment, Index window, Index size) {
+  const Index begin = window * size + (segment.begin & (size - 1));
+  return {begin, begin >= segment.begin && begin + size <= segment.end ? begin + size : begin};
+}
+
+/// For segments without keys: the one that holds the last entry of each aligned window, or else the
+/// nearest. It is also the body of the map that finds them.
+struct WindowOwners {
+  Integers starts;
+  Index segments = 0;
+  Integers table;
+  int log_window = 0;
+
+  WindowOwners() = default;
+  WindowOwners(const Segments& of, int log_size, void* memory = nullptr)
+      : starts(of.starts),
+        segments(of.count),
+        table{memory, of.count > Index{UINT32_MAX}},
+        log_window(log_size) {}
+
+  [[nodiscard]] ULPZERO_KERNEL Index of(Index entry) const { return table[entry >> log_window]; }
+
+  /// The last segment from `low` on that starts no later than the entry, or `low`. Whatever the
+  /// starts are, it is a segment.
+  [[nodiscard]] ULPZERO_KERNEL Index search(Index entry, Index low = 0) const {
+    ULPZERO_KEEP_LOOP
+    for (Index size = segments - low; size > 1; size -= size / 2)
+      low += starts[low + size / 2] <= entry ? size / 2 : 0;
+    return low;
+  }
+
+  ULPZERO_KERNEL Index fetch(Index window, const Index* /*offset*/) const {
+    return search(((window + 1) << log_window) - 1);
+  }
+  ULPZERO_KERNEL void commit(Index window, const Index* /*offset*/, Index owner) const {
+    table.set(window, owner);
+  }
+};
+
 struct FindStarts {
   Segments segments;
 

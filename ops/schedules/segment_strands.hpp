@@ -1,32 +1,14 @@
-// Sums the rows of each segment by the tree, with no atomics, in the same time whether the segments
-// are even or one holds every row.
+// Folds segments of wide rows. Each lane takes a *strand*: a few columns of one segment.
 //
-// Each aligned chunk of a segment is a subtree, so full chunks are summed ahead by lanes of their
+// Each aligned chunk of a segment is a subtree, so full chunks are folded ahead by lanes of their
 // own, and chunks of chunks above them. Full chunks are disjoint and equally long, so at most one
 // starts in any aligned window of that length: the window's number is where its total is kept. The
-// last launch then has less than a chunk left to sum at each level of each segment.
+// last launch then has less than a chunk left to fold at each level of each segment.
 #pragma once
 
-#include <ulpzero/backends/strands.hpp>
-#include <ulpzero/ops/schedules/folds.hpp>
-#include <ulpzero/ops/schedules/segments.hpp>
+#include <ulpzero/ops/schedules/segment_program.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
-
-struct SegmentSumProblem {
-  Segments segments;
-  /// The row of entry i starts at in[in_origin + in_stride * (sources ? sources[i] : i)].
-  Integers sources;
-  const void* in = nullptr;
-  Index in_origin = 0;
-  Index in_stride = 0;
-  /// A segment's sum starts at out[out_origin + out_stride * key]. If the segments are dense an
-  /// empty one gives +0, and else nothing is written for it.
-  void* out = nullptr;
-  Index out_origin = 0;
-  Index out_stride = 0;
-  Alarm unless;
-};
 
 /// The levels of chunks, and their scratch.
 struct ChunkLevels {
@@ -41,11 +23,10 @@ struct ChunkLevels {
   ChunkLevels() = default;
   /// Wide rows get long chunks, to keep the totals to about 64 bytes for each entry. They have
   /// parallelism enough in their columns.
-  ChunkLevels(const Call& call, Index entry_count, Index row_bytes)
-      : log_chunk(lesser(log2_up(greater<Index>(call.tuning().segment_chunk, row_bytes / 64)),
-                         max_log_chunk)),
+  ChunkLevels(Index least_chunk, Index entry_count, Index longest, Index row_bytes)
+      : log_chunk(lesser(log2_up(greater(least_chunk, row_bytes / 64)), max_log_chunk)),
         entries(entry_count) {
-    while (windows(top) > Index{1} << (log_chunk + log_slack)) ++top;
+    while (longest >> (top * log_chunk) > Index{1} << (log_chunk + log_slack)) ++top;
   }
 
   [[nodiscard]] ULPZERO_FN Index windows(int level) const { return entries >> (level * log_chunk); }
@@ -58,24 +39,28 @@ struct ChunkLevels {
   }
 };
 
-template <class T, class Shape>
-struct SegmentSumKernel {
+template <class Program, class Shape>
+struct StrandKernel {
   using bounds = Shape;
-  using C = Compute<T>;
-  using Bits = Unsigned<sizeof(T)>;
+  using Rows = SegmentRows<Program>;
+  using Input = typename Rows::Input;
+  using Fold = typename Rows::Fold;
+  using C = typename Rows::Total;
   static constexpr int pack = Shape::pack;
   static constexpr int packs = Shape::packs;
   static constexpr int batch = Shape::batch;
   using Values = PackOf<C, pack>;
 
-  SegmentSumProblem problem;
+  Rows problem;
+  WindowOwners owners;  ///< Of the lowest chunks' windows, if the segments have no keys.
+  Alarm unless;
   ChunkLevels levels;
   Walk<2> columns;  ///< From a pack's number to its offsets in the input and the output.
   Index width;      ///< In packs.
   Divider strands;  ///< Lanes that share a row.
   Index items;
-  Unsigned<sizeof(C)>* totals;
-  int level;  ///< Whose totals to make; above the top for the sums themselves.
+  Word<C>* totals;
+  int level;  ///< Whose totals to make; above the top for the results themselves.
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     team.each([&](int group) {
@@ -97,10 +82,10 @@ struct SegmentSumKernel {
       for (int j = 0; j < packs; ++j) result.part[j] = Values(value);
       return result;
     }
-    ULPZERO_KERNEL Strand operator+(const Strand& other) const {
+    ULPZERO_KERNEL static Strand join(const Strand& a, const Strand& b) {
       Strand result;
       ULPZERO_UNROLL
-      for (int j = 0; j < packs; ++j) result.part[j] = part[j] + other.part[j];
+      for (int j = 0; j < packs; ++j) result.part[j] = Fold::join(a.part[j], b.part[j]);
       return result;
     }
   };
@@ -113,7 +98,7 @@ struct SegmentSumKernel {
     return lesser(column(strand, j), width - 1);
   }
 
-  /// The counter's levels, and after them the tail: the sum of what follows the rows being summed.
+  /// The counter's levels, and after them the tail: the total of what follows the rows in hand.
   static constexpr int tail = ChunkLevels::max_log_chunk + ChunkLevels::log_slack;
   using Waiting = Strand[tail + 1];
 
@@ -121,8 +106,8 @@ struct SegmentSumKernel {
   /// load(find(i), j). A whole batch is found before any of it is loaded, so that the loads
   /// overlap.
   template <class Find, class Load>
-  ULPZERO_KERNEL static Strand sum_rows(int count, bool has_tail, Waiting& waiting,
-                                        const Find& find, const Load& load) {
+  ULPZERO_KERNEL static Strand fold_rows(int count, bool has_tail, Waiting& waiting,
+                                         const Find& find, const Load& load) {
     const int terms = count + (has_tail ? 1 : 0);
     for (int first = 0;; first += batch) {
       decltype(find(0)) found[batch];
@@ -131,7 +116,7 @@ struct SegmentSumKernel {
       Strand rows[batch];
       ULPZERO_UNROLL
       for (int i = 0; i < batch; ++i) {
-        rows[i] = Strand::all(Add<C>::identity);
+        rows[i] = Strand::all(Fold::identity);
         if (has_tail && first + i == count) rows[i] = waiting[tail];
         if (first + i >= count) continue;
         ULPZERO_UNROLL
@@ -139,15 +124,22 @@ struct SegmentSumKernel {
       }
       const bool last = first + batch >= terms;
       const Strand sum =
-          count_in<Add<C>>(tree<Add<C>, batch>(rows), static_cast<unsigned>(first / batch), last,
+          count_in<Strand>(tree<Strand, batch>(rows), static_cast<unsigned>(first / batch), last,
                            [&](int i) -> Strand& { return waiting[i]; });
       if (last) return sum;
     }
   }
 
-  [[nodiscard]] ULPZERO_KERNEL const Bits* input_row(Index entry) const {
-    const Index source = problem.sources.data != nullptr ? problem.sources[entry] : entry;
-    return static_cast<const Bits*>(problem.in) + (problem.in_origin + source * problem.in_stride);
+  [[nodiscard]] ULPZERO_KERNEL const Input* input_row(Index entry) const {
+    Index source = entry;
+    if constexpr (Program::weighted) {
+      const auto given =
+          static_cast<std::uint64_t>(problem.sources[entry * problem.program.source_stride]);
+      source = static_cast<Index>(lesser(given, problem.program.last_source));
+    } else if (problem.sources.data != nullptr) {
+      source = problem.sources[entry];
+    }
+    return problem.in + (problem.in_origin + source * problem.in_stride);
   }
 
   /// The offsets of a lane's packs in a row of the input (0) or the output (1).
@@ -162,23 +154,35 @@ struct SegmentSumKernel {
     }
   }
 
-  ULPZERO_KERNEL Strand sum_entries(Index first, int count, Index strand, Waiting& waiting) const {
+  ULPZERO_KERNEL Strand fold_entries(Index first, int count, Index strand, Waiting& waiting) const {
     Index offsets[packs];
     find_columns(offsets, strand, 0);
     const auto find = [&](int i) {
       if constexpr (Shape::look_ahead > 0) {
-        const Bits* const ahead =
+        const Input* const ahead =
             input_row(lesser(first + i + Shape::look_ahead, levels.entries - 1));
         prefetch(ahead, offsets[0], packs * pack);
       }
       return input_row(first + i);
     };
-    return sum_rows(count, false, waiting, find,
-                    [&](const Bits* row, int j) { return load_pack<T, pack>(row + offsets[j]); });
+    const auto load = [&](const Input* row, int j) {
+      return problem.template load<pack>(row + offsets[j]);
+    };
+    if constexpr (Program::weighted) {
+      using Row = Pair<const Input*, C>;
+      return fold_rows(
+          count, false, waiting,
+          [&](int i) { return Row{find(i), problem.program.weight(first + i)}; },
+          [&](const Row& row, int j) {
+            return each_value(load(row.first, j), [&](const auto& x) { return x * row.second; });
+          });
+    } else {
+      return fold_rows(count, false, waiting, find, load);
+    }
   }
 
   /// The tree over a range that starts a segment or a chunk, from the totals below `level`.
-  ULPZERO_KERNEL Strand sum_range(const Range& range, Index strand) const {
+  ULPZERO_KERNEL Strand fold_range(const Range& range, Index strand) const {
     const Index length = range.end - range.begin;
     // What no full chunk of the next level up covers; at the top, everything.
     const auto left_at = [&](int at) {
@@ -188,8 +192,8 @@ struct SegmentSumKernel {
     Waiting waiting;
     const int entries = left_at(0);
     bool has_tail = entries > 0;
-    Strand sum =
-        has_tail ? sum_entries(range.end - entries, entries, strand, waiting) : Strand::all(0);
+    Strand sum = has_tail ? fold_entries(range.end - entries, entries, strand, waiting)
+                          : Strand::all(problem.program.none());
 
     for (int at = 1; at < level && (length >> (at * levels.log_chunk)) > 0; ++at) {
       const int count = left_at(at);
@@ -198,10 +202,11 @@ struct SegmentSumKernel {
       const Index first =
           levels.rows_below(at) + (range.begin >> shift) + (length >> shift) - count;
       waiting[tail] = sum;
-      sum = sum_rows(
+      sum = fold_rows(
           count, has_tail, waiting, [&](int i) { return totals + (first + i) * width * pack; },
           [&](const auto* row, int j) {
-            return load_pack<C, pack>(row + column_to_read(strand, j) * pack);
+            return each_value(load_words<pack>(row + column_to_read(strand, j) * pack),
+                              [](const auto& word) { return reinterpret<C>(word); });
           });
       has_tail = true;
     }
@@ -212,41 +217,40 @@ struct SegmentSumKernel {
     const auto [number, strand] = item;
     const Segments& segments = problem.segments;
     const bool final = level > levels.top;
-    const bool stopped = is_raised(problem.unless);
+    const bool stopped = is_raised(unless);
 
     Range range{};
     if (final) {
       range = segments.range(number);
-      if (!segments.dense && range.begin == range.end) return;
+      if (stopped || (problem.keeps_empty && range.begin == range.end)) return;
     } else {  // A full chunk that starts in this window also covers its last entry.
       const Index size = Index{1} << (level * levels.log_chunk);
-      const Range whole = segments.range(segments.around((number + 1) * size - 1));
-      range.begin = number * size + (whole.begin & (size - 1));
-      range.end = range.begin + size;
-      if (range.end > whole.end) return;
+      const Index last = (number + 1) * size - 1;
+      const Range whole = segments.range(segments.keyed ? segments.around(last) : owners.of(last));
+      range = full_chunk(whole, number, size);
+      if (stopped || range.begin == range.end) return;
     }
 
-    const Strand sum = sum_range(range, strand);
-    if (!final) {
-      auto* const row = totals + (levels.rows_below(level) + number) * width * pack;
-      ULPZERO_UNROLL
-      for (int j = 0; j < packs; ++j) {
-        if (column(strand, j) < width)
-          store_pack<C, pack>(row + column(strand, j) * pack, sum.part[j]);
-      }
-    } else if (!stopped) {
-      store(sum, segments.key(number), strand);
+    const Strand sum = fold_range(range, strand);
+    if (final) return store(sum, number, range.end - range.begin, strand);
+    auto* const row = totals + (levels.rows_below(level) + number) * width * pack;
+    ULPZERO_UNROLL
+    for (int j = 0; j < packs; ++j) {
+      if (column(strand, j) >= width) continue;
+      store_words<pack>(row + column(strand, j) * pack, each_value(sum.part[j], [](const auto& x) {
+                          return reinterpret<Word<C>>(x);
+                        }));
     }
   }
 
-  ULPZERO_KERNEL void store(const Strand& sum, Index key, Index strand) const {
-    Bits* const row =
-        static_cast<Bits*>(problem.out) + (problem.out_origin + key * problem.out_stride);
+  ULPZERO_KERNEL void store(const Strand& sum, Index segment, Index count, Index strand) const {
+    const Index row = problem.out_row(segment);
     Index offsets[packs];
     find_columns(offsets, strand, 1);
     ULPZERO_UNROLL
     for (int j = 0; j < packs; ++j) {
-      if (column(strand, j) < width) store_pack<T, pack>(row + offsets[j], sum.part[j]);
+      if (column(strand, j) < width)
+        problem.template finish<pack>(row + offsets[j], sum.part[j], count);
     }
   }
 };
