@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
+#include <type_traits>
 
-#include <ulpzero/backends/kernel.hpp>
 #include <ulpzero/ops/index/kernels.hpp>
+#include <ulpzero/ops/schedules/dispatch.hpp>
+#include <ulpzero/ops/schedules/map.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -26,6 +30,20 @@ struct Indices {
 
 inline Indices indices_of(const Selection& selection) {
   return {selection.indices, selection.wide_indices, selection.length};
+}
+
+/// Calls move(type, elements in one) with Block, and recounts the loops, if they and the strides
+/// between rows allow. Otherwise the type is the unsigned integer of one element.
+template <class Move>
+void move_widest(DType dtype, Loops& loops, std::initializer_list<const void*> data,
+                 std::initializer_list<Index> row_strides, const Move& move) {
+  const Index per_block = Index{sizeof(Block)} / size_of(dtype);
+  const auto even = [&](Index stride) { return stride % per_block == 0; };
+  if (std::all_of(row_strides.begin(), row_strides.end(), even) &&
+      recount_in_blocks(loops, size_of(dtype), data)) {
+    return move(std::type_identity<Block>{}, per_block);
+  }
+  with_width(dtype, [&](auto type) { move(type, 1); });
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

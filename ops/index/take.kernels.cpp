@@ -1,6 +1,4 @@
 #include <ulpzero/ops/index/indices.hpp>
-#include <ulpzero/ops/schedules/dispatch.hpp>
-#include <ulpzero/ops/schedules/map.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -38,13 +36,6 @@ struct Gather {
   }
 };
 
-Alarm check_indices(Call& call, const Selection& selection) {
-  const Alarm alarm = call.arm_alarm();
-  run_map<3>(call, "check", selection.positions, CheckIndices{indices_of(selection), alarm});
-  call.mark_alarm();
-  return alarm;
-}
-
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
 
@@ -53,33 +44,28 @@ namespace ulpzero::detail {
 using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
-void TakeKernels<this_side>::check_only(Call& call, const Selection& selection) {
-  check_indices(call, selection);
+Alarm TakeKernels<this_side>::check(Call& call, const Selection& selection) {
+  const Alarm alarm = call.arm_alarm();
+  run_map<3>(call, "check", selection.positions, CheckIndices{indices_of(selection), alarm});
+  call.mark_alarm();
+  return alarm;
 }
 
 template <>
-void TakeKernels<this_side>::take(Call& call, const Selection& selection, const void* table,
-                                  void* out) {
-  const Alarm alarm = check_indices(call, selection);
+void TakeKernels<this_side>::take(const Call& call, const Selection& selection, const void* table,
+                                  void* out, Alarm unless) {
   Loops loops = selection.positions;
   for (const Loop& loop : selection.columns) loops.push(loop);
   loops.sort_by_stride(in_taken);
   loops.merge();
 
-  const auto gather = [&](auto type) {
-    using T = TypeIn<decltype(type)>;
-    const Index stride = selection.stride / (Index{sizeof(T)} / size_of(selection.dtype));
-    run_map<3>(call, "gather", loops,
-               Gather<T>{static_cast<const T*>(table), static_cast<T*>(out), indices_of(selection),
-                         stride},
-               alarm);
-  };
-  const Index bytes = size_of(selection.dtype);
-  if (selection.stride % (Index{sizeof(Block)} / bytes) == 0 &&
-      recount_in_blocks(loops, bytes, {out, table})) {
-    return gather(std::type_identity<Block>{});
-  }
-  with_width(selection.dtype, gather);
+  move_widest(selection.dtype, loops, {out, table}, {selection.stride},
+              [&]<class T>(std::type_identity<T>, Index per_move) {
+                run_map<3>(call, "gather", loops,
+                           Gather<T>{static_cast<const T*>(table), static_cast<T*>(out),
+                                     indices_of(selection), selection.stride / per_move},
+                           unless);
+              });
 }
 
 }  // namespace ulpzero::detail

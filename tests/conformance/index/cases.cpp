@@ -1,4 +1,5 @@
-// take and its gradient over the shapes, layouts and indices at which a schedule may change form.
+// take, its gradient and index_add over the shapes, layouts and indices at which a schedule may
+// change form.
 #include <ulpzero/tests/conformance/index/index.hpp>
 
 namespace ulpzero::conformance {
@@ -8,35 +9,32 @@ constexpr DType f32 = DType::float32;
 constexpr DType i32 = DType::int32;
 constexpr DType i64 = DType::int64;
 
-/// Indices of both signs into an axis of this length.
-Operand anywhere(const Dims& shape, std::int64_t length, DType type = i64,
-                 const Layout& layout = {}) {
-  return {type, shape, layout, uniform(-length, length)};
-}
-
 Case gradient(const Dims& shape, std::int64_t count, const Values& indices, DType type = f32) {
   return indexing({"take_gradient", type, shape, 0}, {i64, {count}, {}, indices});
 }
 
-void add_both(Table& table, Call call, const Operand& indices) {
-  for (const std::string& op : index_family().operators) {
+void add_each(Table& table, Call call, const Operand& indices) {
+  const auto add = [&](const char* op) {
     call.op = op;
-    if (op == "take" || is_floating(call.dtype)) table.push_back(indexing(call, indices));
-  }
+    table.push_back(indexing(call, indices));
+  };
+  add("take");
+  if (is_floating(call.dtype)) add("take_gradient");
+  if (call.dtype != DType::boolean) add("index_add");
 }
 
 void add_every_type(Table& table) {
   for (const DType type : all_dtypes) {
     for (const std::int64_t width : {1, 2, 3, 4, 16, 37, 132, 1024}) {
-      add_both(table, {"", type, {23, width}, 0},
+      add_each(table, {"", type, {23, width}, 0},
                anywhere({8000 / width + 30}, 23, width % 2 == 0 ? i64 : i32));
     }
-    add_both(table, {"", type, {300, 8}, 0, {}, special(2)}, anywhere({400}, 300));
-    add_both(table, {"", type, {6, 41, 5}, 1}, anywhere({100}, 41));
+    add_each(table, {"", type, {300, 8}, 0, {}, special(2)}, anywhere({400}, 300));
+    add_each(table, {"", type, {6, 41, 5}, 1}, anywhere({100}, 41));
   }
   for (const DType type : floating_dtypes) {
-    add_both(table, {"", type, {30, 5}, 0, {}, subnormal()}, anywhere({70}, 30));
-    add_both(table, {"", type, {30, 5}, 0, {}, rare(0, 0, 1)}, anywhere({50}, 30));
+    add_each(table, {"", type, {30, 5}, 0, {}, subnormal()}, anywhere({70}, 30));
+    add_each(table, {"", type, {30, 5}, 0, {}, rare(0, 0, 1)}, anywhere({50}, 30));
     table.push_back(gradient({50, 12}, 6000, zipf(50), type));
   }
 }
@@ -47,13 +45,13 @@ void add_axes_and_layouts(Table& table) {
   for (const int axis : {0, 1, -1}) {
     const std::int64_t length = shape[(axis + 3) % 3];
     const Call call{"", f32, shape, axis};
-    add_both(table, call, anywhere({}, length));
-    add_both(table, call, anywhere({40}, length, i32, {.step = 3}));
-    add_both(table, call, anywhere({40}, length, i64, {.flip = {0}}));
-    add_both(table, call, anywhere({5, 9}, length, i32, left));
-    add_both(table, call, anywhere({5, 9}, length, i64, {.broadcast = {0}}));
-    add_both(table, call, anywhere({3, 4, 5}, length, i64, {.pad = 1, .offset = 1}));
-    add_both(table, {"", f32, shape, axis, {.pad = 1}, varied(), left}, anywhere({6, 11}, length));
+    add_each(table, call, anywhere({}, length));
+    add_each(table, call, anywhere({40}, length, i32, {.step = 3}));
+    add_each(table, call, anywhere({40}, length, i64, {.flip = {0}}));
+    add_each(table, call, anywhere({5, 9}, length, i32, left));
+    add_each(table, call, anywhere({5, 9}, length, i64, {.broadcast = {0}}));
+    add_each(table, call, anywhere({3, 4, 5}, length, i64, {.pad = 1, .offset = 1}));
+    add_each(table, {"", f32, shape, axis, {.pad = 1}, varied(), left}, anywhere({6, 11}, length));
     for (const Layout& layout : {left,
                                  {.order = {1, 2, 0}},
                                  {.offset = 1},
@@ -61,28 +59,28 @@ void add_axes_and_layouts(Table& table) {
                                  {.pad = 4},
                                  {.step = 2},
                                  {.flip = {0, 2}}}) {
-      add_both(table, {"", f32, shape, axis, layout}, anywhere({66}, length, i32));
-      add_both(table, {"", f32, shape, axis, {}, varied(), layout}, anywhere({66}, length));
+      add_each(table, {"", f32, shape, axis, layout}, anywhere({66}, length, i32));
+      add_each(table, {"", f32, shape, axis, {}, varied(), layout}, anywhere({66}, length));
     }
-    add_both(table, {"", f32, shape, axis, {.broadcast = {1}}}, anywhere({66}, length));
+    add_each(table, {"", f32, shape, axis, {.broadcast = {1}}}, anywhere({66}, length));
   }
-  add_both(table, {"", f32, {9}, 0}, anywhere({}, 9));
-  add_both(table, {"", f32, {2, 3, 2, 5, 2, 3}, 3, {.left = true, .pad = 1}},
+  add_each(table, {"", f32, {9}, 0}, anywhere({}, 9));
+  add_each(table, {"", f32, {2, 3, 2, 5, 2, 3}, 3, {.left = true, .pad = 1}},
            anywhere({2, 3, 4}, 5));
-  add_both(table, {"", f32, {3, 4000}, 1}, anywhere({11000}, 4000));
-  add_both(table, {"", f32, {3000, 5}, 1}, anywhere({9}, 5));
-  add_both(table, {"", f32, {3, 70001}, 0}, anywhere({4}, 3));
-  add_both(table, {"", f32, {3, 70000}, 0}, anywhere({1}, 3));
-  add_both(table, {"", f32, {900, 6}, 0, left, varied(), left},
+  add_each(table, {"", f32, {3, 4000}, 1}, anywhere({11000}, 4000));
+  add_each(table, {"", f32, {3000, 5}, 1}, anywhere({9}, 5));
+  add_each(table, {"", f32, {3, 70001}, 0}, anywhere({4}, 3));
+  add_each(table, {"", f32, {3, 70000}, 0}, anywhere({1}, 3));
+  add_each(table, {"", f32, {900, 6}, 0, left, varied(), left},
            anywhere({90, 101}, 900, i32, left));
 }
 
 void add_empty(Table& table) {
-  add_both(table, {"", f32, {10, 0}, 0}, anywhere({7}, 10));
-  add_both(table, {"", f32, {0, 10}, 1}, anywhere({7}, 10));
-  add_both(table, {"", f32, {10, 4}, 0}, anywhere({0}, 10));
-  add_both(table, {"", f32, {10, 4}, 0}, anywhere({3, 0}, 10));
-  add_both(table, {"", f32, {0, 4}, 0}, anywhere({0}, 0));
+  add_each(table, {"", f32, {10, 0}, 0}, anywhere({7}, 10));
+  add_each(table, {"", f32, {0, 10}, 1}, anywhere({7}, 10));
+  add_each(table, {"", f32, {10, 4}, 0}, anywhere({0}, 10));
+  add_each(table, {"", f32, {10, 4}, 0}, anywhere({3, 0}, 10));
+  add_each(table, {"", f32, {0, 4}, 0}, anywhere({0}, 0));
 }
 
 /// What the sort and the sums over its segments depend on.
@@ -116,10 +114,10 @@ void add_segments(Table& table) {
 }
 
 void add_large(Table& table) {
-  add_both(table, {"", f32, {two_to(24) + 1}, 0}, anywhere({two_to(22) + 1}, two_to(24), i32));
-  add_both(table, {"", DType::bfloat16, {70001, 130}, 0}, anywhere({300, 301}, 70001));
-  add_both(table, {"", DType::float64, {70001, 9, 7}, 1}, anywhere({13}, 9));
-  add_both(table, {"", f32, {5000, 67}, 0, {.left = true}, varied(), {.left = true}},
+  add_each(table, {"", f32, {two_to(24) + 1}, 0}, anywhere({two_to(22) + 1}, two_to(24), i32));
+  add_each(table, {"", DType::bfloat16, {70001, 130}, 0}, anywhere({300, 301}, 70001));
+  add_each(table, {"", DType::float64, {70001, 9, 7}, 1}, anywhere({13}, 9));
+  add_each(table, {"", f32, {5000, 67}, 0, {.left = true}, varied(), {.left = true}},
            anywhere({70001}, 5000));
   table.push_back(gradient({3, 5}, two_to(21) + 1, uniform(0, 3)));
 }
@@ -136,6 +134,10 @@ void add_huge(Table& table) {
       indexing({"take_gradient", DType::float64, {2}, 0, {.broadcast = {0}}, constant(1)},
                {i32, {n / 2 + 3}, {}, steps(0, 1, 1, 2)})
           .gives(steps(0x1p30 + 2, -1, 1, 2)));
+  table.push_back(indexing({"index_add", DType::uint8, {n + 9}, 0, {}, constant(1)},
+                           {i64, {6}, {}, steps(0x1p32 - 1, 1, 1, 3)})
+                      .gives(window(1, 3, n - 1, 3)));
+  table.push_back(planned(table.back()));
   table.push_back(indexing({"take", f32, {262144, 8960}, 0, {}, steps(0, 1, 8960, 262144)},
                            {i32, {3}, {}, constant(255999)})
                       .gives(constant(255999)));
