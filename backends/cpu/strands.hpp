@@ -37,6 +37,17 @@ struct SegmentTiles {
   static constexpr int batch(int /*bytes*/) { return 1; }
 };
 
+template <int total_bytes>
+struct SegmentScans {
+  static constexpr int threads = lane_count;
+  static constexpr int log_piece = 8;
+  static constexpr int log_fan = 4;
+  static constexpr int pack = lane_count;
+  static constexpr int narrow = 0;
+};
+
+inline constexpr int offset_run = 64;
+
 }  // namespace shapes
 
 template <class Values, class F>

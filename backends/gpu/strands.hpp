@@ -51,6 +51,21 @@ struct SegmentTiles {
   static constexpr int batch(int bytes) { return bytes <= 8 ? 16 : bytes <= 12 ? 8 : 4; }
 };
 
+template <int total_bytes>
+struct SegmentScans {
+  static constexpr int threads = 512 / total_bytes;
+  static constexpr int teams = 8;
+  static constexpr int log_piece = 5;  ///< A lane scans 2^this entries of a segment at a time.
+  static constexpr int log_fan = 5;    ///< Levels of totals that one launch makes.
+  static constexpr int pack = 1;       ///< Columns for each lane.
+  static constexpr int batch = 64 / total_bytes;  ///< Entries that a lane stages at a time.
+  static constexpr int narrow = 7;           ///< Up to so many adjacent columns go through scratch,
+  static constexpr int fewest_staged = 256;  ///< and others if they have so many entries.
+};
+
+/// Offsets that a lane checks in a row.
+inline constexpr int offset_run = 1;
+
 }  // namespace shapes
 
 /// f(value) for each value of a pack.

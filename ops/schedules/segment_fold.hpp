@@ -5,13 +5,10 @@
 #include <cstddef>
 #include <limits>
 
+#include <ulpzero/ops/schedules/segment_folding.hpp>
 #include <ulpzero/ops/schedules/segments.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
-
-/// Each has the bits of the reduction of that name over a segment's rows, in order. Only floating
-/// types have a mean. A bool is summed as a byte, so use `max` for "or".
-enum class Folding { sum, mean, min, max };
 
 struct SegmentFoldProblem {
   DType dtype = DType::float32;  ///< Of the input and, unless `widens`, of the output.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
+#include <cstdint>
 #include <initializer_list>
 
 #include <ulpzero/ops/schedules/segment_strands.hpp>
@@ -10,53 +10,11 @@
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
-/// Joins the totals of a cut segment that are `step` entries apart, a block of them at a time. A
-/// block belongs to the tile in which it starts, and its total replaces the first of its own.
-template <class Program>
-struct JoinPieces {
-  using Total = typename SegmentRows<Program>::Total;
-  using Shape = shapes::SegmentTiles<sizeof(Total)>;
-  static_assert(Shape::capacity < 1 << (Shape::log_piece + Shape::log_fan));
-  enum Operand : int { in_totals, in_out, in_cuts };
-
-  SegmentRows<Program> rows;
-  const Cut* cuts;
-  Total* totals;
-  int log_step;
-
-  ULPZERO_KERNEL Pair<Cut, Cut> fetch(Index /*iteration*/, const Index* offset) const {
-    return {cuts[offset[in_cuts]], cuts[offset[in_cuts] + 1]};
-  }
-
-  ULPZERO_KERNEL void commit(Index /*iteration*/, const Index* offset,
-                             const Pair<Cut, Cut>& tile) const {
-    const auto& [from, to] = tile;
-    const Index block = Index{1} << (log_step + Shape::log_fan);
-    const Index skipped = -from.into & (block - 1);
-    if (from.into > 0 && skipped < to.entry - from.entry)
-      join(from.segment, from.into + skipped, offset);
-    if (to.into > 0 && to.into <= to.entry - from.entry) join(to.segment, 0, offset);
-  }
-
- private:
-  ULPZERO_KERNEL void join(Index segment, Index into, const Index* offset) const {
-    const Range range = rows.segments.range(segment);
-    const Index length = range.end - range.begin;
-    const Index last = (length - 1) >> log_step;
-    if (last == 0 || into >= length) return;
-    constexpr Index fan = Index{1} << Shape::log_fan;
-    Total* const first =
-        totals + offset[in_totals] + piece_slot(range.begin, into, Shape::log_piece);
-    const Total total = fold_few<typename Program::Fold, Shape::log_fan>(
-        static_cast<int>(lesser(last - (into >> log_step) + 1, fan)),
-        [&](int i) { return first[Index{i} << (log_step - Shape::log_piece)]; });
-    if (last >= fan) {
-      *first = total;
-    } else {
-      rows.template finish<1>(rows.out_row(segment) + offset[in_out], PackOf<Total, 1>(total),
-                              length);
-    }
-  }
+/// What a caller may know about the tiles of a problem.
+struct TileHints {
+  Cut* cuts = nullptr;  ///< From `find_cuts`.
+  /// A position above this in the problem's alarm is the program's own, and stops no tile.
+  std::uint64_t fatal = Alarm::silent - 1;
 };
 
 template <class Program>
@@ -71,9 +29,9 @@ class SegmentLaunch {
     const Index entries = problem.segments.entries;
     const Index row_bytes = width_ * Index{sizeof(Total)};
     if (tiled_) {
-      tiles_ = divide_up(entries + problem.segments.count, path);
+      tiles_ = tiles_of(problem.segments);
       slots_ = tiles_ > 1 && longest_ > piece ? 2 * (entries / piece + 1) : 0;
-      table_ = layout_.add((tiles_ + 1) * Index{sizeof(Cut)});
+      table_ = layout_.add(cut_bytes(problem.segments));
       totals_ = layout_.add(slots_ * row_bytes);
     } else {
       levels_ = {Program::weighted ? shapes::product_chunk : call.tuning().segment_chunk, entries,
@@ -85,11 +43,19 @@ class SegmentLaunch {
 
   [[nodiscard]] Index scratch_bytes() const { return layout_.bytes(); }
 
-  /// A position above `fatal` in the problem's alarm is the program's own, and stops no tile.
-  void run(const Program& program, std::byte* scratch,
-           std::uint64_t fatal = Alarm::silent - 1) const {
+  /// For segments that are folded many times.
+  static Index cut_bytes(const Segments& segments) {
+    return (tiles_of(segments) + 1) * Index{sizeof(Cut)};
+  }
+  static void find_cuts(const Call& call, const Segments& segments, const Alarm& unless,
+                        Cut* cuts) {
+    run_map<1, 1>(call, "cuts", count_to(tiles_of(segments) + 1),
+                  finder_of(segments, unless, {cuts}));
+  }
+
+  void run(const Program& program, std::byte* scratch, const TileHints& hints = {}) const {
     if (problem_.segments.count == 0) return;
-    if (tiled_) return run_tiles({problem_, program}, scratch, fatal);
+    if (tiled_) return run_tiles({problem_, program}, scratch, hints);
     run_strands({problem_, program}, scratch);
   }
 
@@ -101,23 +67,32 @@ class SegmentLaunch {
   static constexpr Index piece = Index{1} << Tiles::log_piece;
   static constexpr Index path = Tiles::capacity - piece;
 
-  /// Strands read along rows and tiles along columns, which must be long enough to fill them.
-  [[nodiscard]] bool takes_tiles() const {
-    if (width_ <= Tiles::narrow) return true;
-    return std::abs(problem_.columns.innermost().stride[0]) > std::abs(problem_.in_stride) &&
-           problem_.segments.entries + problem_.segments.count >= piece;
+  static Index tiles_of(const Segments& segments) {
+    return divide_up(segments.entries + segments.count, path);
+  }
+  static CutFinder finder_of(const Segments& segments, const Alarm& unless,
+                             const TileHints& hints) {
+    return {segments.starts, segments.count, path, piece, unless, hints.fatal, hints.cuts};
   }
 
-  void run_tiles(const Rows& rows, std::byte* scratch, std::uint64_t fatal) const {
+  /// Strands read along rows and tiles along columns, which must be long enough to fill them.
+  [[nodiscard]] bool takes_tiles() const {
+    return width_ <= Tiles::narrow ||
+           (runs_along_columns(problem_) &&
+            problem_.segments.entries + problem_.segments.count >= piece);
+  }
+
+  void run_tiles(const Rows& rows, std::byte* scratch, TileHints hints) const {
     using Kernel = SegmentTileKernel<Program>;
-    auto* const cuts = reinterpret_cast<Cut*>(scratch + table_);
-    auto* const totals = reinterpret_cast<Total*>(scratch + totals_);
     const Segments& segments = rows.segments;
-    const CutFinder finder{segments.starts, segments.count, path, piece,
-                           problem_.unless, fatal,          cuts};
     const Index tasks = tiles_ * width_;
-    const bool cuts_known = tasks > Tiles::searching_tasks;
-    if (cuts_known) run_map<1, 1>(call_, "cuts", count_to(tiles_ + 1), finder);
+    const bool cuts_known = hints.cuts != nullptr || tasks > Tiles::searching_tasks;
+    if (hints.cuts == nullptr) {
+      hints.cuts = reinterpret_cast<Cut*>(scratch + table_);
+      if (cuts_known) find_cuts(call_, segments, problem_.unless, hints.cuts);
+    }
+    const CutFinder finder = finder_of(segments, problem_.unless, hints);
+    auto* const totals = reinterpret_cast<Total*>(scratch + totals_);
     launch(call_,
            {"tiles", tasks, call_.usual_groups(kernel_groups<Kernel>(call_)),
             sizeof(typename Kernel::Scratch), (segments.entries + segments.count) * width_},
@@ -133,7 +108,7 @@ class SegmentLaunch {
     loops.push({tiles_, {0, 0, 1}});
     for (int log_step = Tiles::log_piece; (longest_ - 1) >> log_step > 0;
          log_step += Tiles::log_fan)
-      run_map<3, 1>(call_, "pieces", loops, Join{rows, cuts, totals, log_step});
+      run_map<3, 1>(call_, "pieces", loops, Join{rows, hints.cuts, totals, log_step});
   }
 
   [[nodiscard]] Index unowned_windows() const {
@@ -144,7 +119,7 @@ class SegmentLaunch {
   void run_strands(Rows rows, std::byte* scratch) const {
     using Table = shapes::Segments<sizeof(Input), sizeof(Total), Program::plain>;
     const WindowOwners owners(rows.segments, levels_.log_chunk, scratch + table_);
-    run_map<1, 1>(call_, "owners", count_to(unowned_windows()), owners);
+    owners.find(call_, unowned_windows());
 
     constexpr Index pack = Table::Sums::pack;
     Loops outer = problem_.columns;
@@ -200,10 +175,8 @@ class SegmentLaunch {
                         results * strands,
                         reinterpret_cast<Word<Total>*>(scratch + totals_),
                         level};
-    const int groups = call_.usual_groups(kernel_groups<Kernel>(call_));
-    const Index tasks = divide_up(kernel.items, Index{groups} * lane_count);
     const Index elements = (results + levels_.windows(final ? 0 : level - 1)) * width * Shape::pack;
-    launch(call_, {final ? "sums" : "chunks", tasks, groups, 0, elements}, kernel);
+    launch_items(call_, final ? "sums" : "chunks", kernel.items, elements, kernel);
   }
 
   const Call& call_;

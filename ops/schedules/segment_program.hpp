@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <type_traits>
 
 #include <ulpzero/backends/strands.hpp>
@@ -66,6 +67,30 @@ ULPZERO_KERNEL auto fold_few(int count, const Get& get) {
                                    last, [&](int i) -> V& { return waiting[i]; });
   }
   return total;
+}
+
+/// Runs f(item) for this task's share of the items, one for each lane.
+template <class F>
+ULPZERO_KERNEL void for_items(Team& team, Index task, Index items, const F& f) {
+  team.each([&](int group) {
+    const Index first = (task * team.groups() + group) * lane_count;
+    each_lane_in_turn([&](int lane) {
+      if (first + lane < items) f(first + lane);
+    });
+  });
+}
+
+/// Launches a kernel that calls `for_items`.
+template <class Kernel>
+void launch_items(const Call& call, const char* phase, Index items, Index elements,
+                  const Kernel& kernel) {
+  const int groups = call.usual_groups(kernel_groups<Kernel>(call));
+  launch(call, {phase, divide_up(items, Index{groups} * lane_count), groups, 0, elements}, kernel);
+}
+
+/// Whether the input's entries lie closer together than its columns.
+inline bool runs_along_columns(const SegmentFoldProblem& problem) {
+  return std::abs(problem.columns.innermost().stride[0]) > std::abs(problem.in_stride);
 }
 
 /// A problem and its program, as kernels see them.

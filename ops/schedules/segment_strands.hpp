@@ -63,12 +63,7 @@ struct StrandKernel {
   int level;  ///< Whose totals to make; above the top for the results themselves.
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
-    team.each([&](int group) {
-      const Index first = (task * team.groups() + group) * lane_count;
-      each_lane([&](int lane) {
-        if (first + lane < items) run(strands.divide(first + lane));
-      });
-    });
+    for_items(team, task, items, [&](Index item) { run(strands.divide(item)); });
   }
 
  private:

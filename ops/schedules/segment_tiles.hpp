@@ -1,80 +1,14 @@
-// Folds segments one column at a time, for narrow rows.
-//
-// Each segment and each entry is a step along one path, which is cut into tiles of equal length.
-// So teams have equal work whatever the segments are. A team stages the terms of its tile with
+// Folds segments one column at a time, for narrow rows. A team stages the terms of its tile with
 // coalesced loads, and then folds each segment by its own tree: a lane takes a short one and a
 // group a long one.
-//
-// A cut moves on to the next multiple of a *piece* in its segment, so every piece is a subtree. The
-// pieces of a segment that is cut leave their totals in scratch, for later launches to join.
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include <ulpzero/backends/signals.hpp>
-#include <ulpzero/ops/schedules/segment_program.hpp>
+#include <ulpzero/ops/schedules/segment_cuts.hpp>
 #include <ulpzero/ops/schedules/team_loops.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
-
-/// Where a tile starts.
-struct Cut {
-  Index segment;  ///< The first that has not ended.
-  Index entry;
-  Index into;  ///< The entries of that segment that come before.
-};
-
-/// Also the body of a map that fills in `table`.
-struct CutFinder {
-  Integers starts;
-  Index segments;
-  Index path;  ///< Steps from cut to cut.
-  Index piece;
-  Alarm unless;
-  std::uint64_t fatal;  ///< A higher position in the alarm is the tiles' own, and stops nothing.
-  Cut* table;
-
-  /// Finds `n` cuts side by side. After an alarm all tiles are empty.
-  template <int n>
-  ULPZERO_KERNEL void find(Index first, Cut (&cuts)[n]) const {
-    for (Cut& cut : cuts) cut = {0, 0, 0};
-    if (unless.first != nullptr && peek(unless.first) <= fatal) return;
-    ULPZERO_KEEP_LOOP
-    for (Index size = segments + 1; size > 1; size -= size / 2) {
-      for (int i = 0; i < n; ++i) {
-        const Index middle = cuts[i].segment + size / 2;
-        cuts[i].segment += middle + starts[middle] <= (first + i) * path ? size / 2 : 0;
-      }
-    }
-    for (int i = 0; i < n; ++i) {
-      const Index segment = cuts[i].segment;
-      const Index begin = starts[segment];
-      const Index end = starts[lesser(segment + 1, segments)];
-      const Index into = ((first + i) * path - segment - begin + piece - 1) & -piece;
-      if (into <= 0 || segment == segments) {
-        cuts[i] = {segment, begin, 0};
-      } else {
-        cuts[i] = begin + into < end ? Cut{segment, begin + into, into} : Cut{segment + 1, end, 0};
-      }
-    }
-  }
-
-  ULPZERO_KERNEL Cut fetch(Index tile, const Index* /*offset*/) const {
-    Cut cut[1];
-    find(tile, cut);
-    return cut[0];
-  }
-  ULPZERO_KERNEL void commit(Index tile, const Index* /*offset*/, const Cut& cut) const {
-    table[tile] = cut;
-  }
-};
-
-/// Where the total of a piece is kept. A segment that is cut is longer than a piece, so twice the
-/// windows that it covers are room enough.
-ULPZERO_FN Index piece_slot(Index begin, Index into, int log_piece) {
-  return 2 * (begin >> log_piece) + (into >> log_piece);
-}
 
 template <class Program>
 struct SegmentTileKernel {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <ulpzero/ops/schedules/map.hpp>
+#include <ulpzero/ops/schedules/search.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -113,17 +114,17 @@ struct WindowOwners {
 
   [[nodiscard]] ULPZERO_KERNEL Index of(Index entry) const { return table[entry >> log_window]; }
 
-  /// The last segment from `low` on that starts no later than the entry, or `low`. Whatever the
-  /// starts are, it is a segment.
-  [[nodiscard]] ULPZERO_KERNEL Index search(Index entry, Index low = 0) const {
-    ULPZERO_KEEP_LOOP
-    for (Index size = segments - low; size > 1; size -= size / 2)
-      low += starts[low + size / 2] <= entry ? size / 2 : 0;
-    return low;
+  /// The last segment in [low, high] that starts no later than the entry, or `low`.
+  [[nodiscard]] ULPZERO_KERNEL Index search(Index entry, Index low, Index high) const {
+    return low + bisect(high - low, [&](Index i) { return starts[low + i + 1] <= entry; });
+  }
+
+  void find(const Call& call, Index windows) const {
+    run_map<1, 1>(call, "owners", count_to(windows), *this);
   }
 
   ULPZERO_KERNEL Index fetch(Index window, const Index* /*offset*/) const {
-    return search(((window + 1) << log_window) - 1);
+    return search(((window + 1) << log_window) - 1, 0, segments - 1);
   }
   ULPZERO_KERNEL void commit(Index window, const Index* /*offset*/, Index owner) const {
     table.set(window, owner);
