@@ -1,4 +1,4 @@
-// What each backend supplies to sorts: `shapes::Sort` and `rank_digits`.
+// What each backend supplies to sorts: sizes, and the primitives that gpu/sorting.hpp describes.
 #pragma once
 
 #ifdef ULPZERO_DEVICE_SIDE

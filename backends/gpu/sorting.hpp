@@ -14,9 +14,58 @@ struct Sort {
   static constexpr int threads = 512;
   static constexpr int teams = 2;
   static constexpr int items = 64 / pair_bytes;  ///< For each lane.
+  /// In a batch of rows of up to so many chunks, one lane scans the counts of a digit.
+  static constexpr int lane_scan = 256;
+};
+
+/// Of the sort of rows that fit a team's scratch.
+struct Network {
+  static constexpr int threads = 4 * lane_count;
+  static constexpr int teams = 5;
+  static constexpr int slots = 1024 / lane_count;  ///< The words that a lane holds at a time.
+  static constexpr int tile = 4096;                ///< Elements of short rows that a team takes.
+  static constexpr int longest = 4096;             ///< Longer rows go to the radix sort.
+  static constexpr int skew = 1;   ///< Words of padding that spread a column over the banks.
+  static constexpr int batch = 8;  ///< The loads that a lane has in flight.
+  static constexpr int run =
+      8;  ///< A thread goes along a dimension if that gives it so many steps.
 };
 
 }  // namespace shapes
+
+/// Runs f(thread, threads) as each thread of the team, for work that needs no collectives.
+template <class F>
+ULPZERO_KERNEL void each_thread(Team& team, const F& f) {
+  team.each([&](int group) {
+    each_lane([&](int lane) { f(group * lane_count + lane, team.groups() * lane_count); });
+  });
+}
+
+// Between lanes and scratch. Lane i has element i, or element at[i].
+
+template <class T>
+ULPZERO_KERNEL Lanes<Word<T>> read_lanes(const T* from) {
+  Lanes<Word<T>> lanes(0);
+  each_lane([&](int lane) { set_lane(lanes, lane, from[lane]); });
+  return lanes;
+}
+
+template <class T>
+ULPZERO_KERNEL void write_lanes(T* to, const Lanes<Word<T>>& lanes) {
+  each_lane([&](int lane) { to[lane] = static_cast<T>(lane_of(lanes, lane)); });
+}
+
+template <class T>
+ULPZERO_KERNEL Lanes<Word<T>> pick_lanes(const T* from, const Lanes<std::uint32_t>& at) {
+  Lanes<Word<T>> lanes(0);
+  each_lane([&](int lane) { set_lane(lanes, lane, from[lane_of(at, lane)]); });
+  return lanes;
+}
+
+ULPZERO_KERNEL Lanes<std::uint32_t> smaller(const Lanes<std::uint32_t>& a,
+                                            const Lanes<std::uint32_t>& b) {
+  return select(a < b, a, b);
+}
 
 /// As if the lanes, in order, each did `ranked(lane, counters[digit(lane)]++)`. The counters are in
 /// scratch that only this group uses, and a digit has at most `bits` bits.

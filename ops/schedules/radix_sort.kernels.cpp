@@ -1,117 +1,66 @@
 #include <ulpzero/ops/schedules/radix_sort.hpp>
 
-#include <algorithm>
 #include <cstdint>
 
-#include <ulpzero/ops/schedules/radix_pass.hpp>
+#include <ulpzero/ops/schedules/radix_sorter.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
 
-template <class Key>
-ULPZERO_FN void advance(SortPass<Key>& pass) {
-  pass = {pass.keys_out, pass.values_out, pass.keys_in,    pass.values_in, pass.counts,
-          pass.totals,   pass.count,      pass.chunk_size, pass.chunks,    pass.shift + pass.bits,
-          pass.bits};
+/// One row of unsigned keys, back and forth between two dense arrays.
+template <class T>
+struct DenseRoute {
+  using Key = T;
+  using Value = T;
+  using Place = T;
+  static constexpr bool batched = false;
+
+  struct Order {
+    ULPZERO_KERNEL T operator()(T key) const { return key; }
+    ULPZERO_KERNEL static T last() { return ~T{0}; }
+  };
+
+  struct Ends {
+    const T* keys_in;
+    const T* values_in;
+    T* keys_out;
+    T* values_out;
+
+    ULPZERO_KERNEL static bool has_values() { return true; }
+    ULPZERO_KERNEL void read_keys(const auto& f) const { f(keys_in); }
+    ULPZERO_KERNEL void read_values(const auto& f) const { f(values_in); }
+    ULPZERO_KERNEL void write_keys(const auto& f) const { f(keys_out); }
+    ULPZERO_KERNEL void write_values(const auto& f) const { f(values_out); }
+  };
+
+  T* keys[2];
+  T* values[2];
+  Order order = {};
+
+  ULPZERO_KERNEL static bool stopped() { return false; }
+  [[nodiscard]] ULPZERO_KERNEL Ends ends(int pass, Index /*row*/, Index /*slot*/) const {
+    return pass % 2 == 0 ? Ends{keys[0], values[0], keys[1], values[1]}
+                         : Ends{keys[1], values[1], keys[0], values[0]};
+  }
+};
+
+template <class T>
+RadixSorter<DenseRoute<T>> sorter(const Call& call, const SortProblem& problem) {
+  return {call, 1, problem.count, 2 * int{sizeof(T)}};
 }
 
-template <class Key>
-struct CountKernel : SortPass<Key> {
-  ULPZERO_KERNEL void operator()(Team& team, Index chunk) const { this->count_digits(team, chunk); }
-};
-
-template <class Key>
-struct ScanKernel : SortPass<Key> {
-  ULPZERO_KERNEL void operator()(Team& team, Index digit) const { this->scan_digit(team, digit); }
-};
-
-template <class Key>
-struct MoveKernel : SortPass<Key> {
-  ULPZERO_KERNEL void operator()(Team& team, Index chunk) const {
-    this->template move_pairs<false>(team, chunk);
-  }
-};
-
-/// One team makes every pass over a short input.
-template <class Key>
-struct AloneKernel : SortPass<Key> {
-  int passes;
-
-  ULPZERO_KERNEL void operator()(Team& team, Index /*task*/) const {
-    SortPass<Key> pass = *this;
-    for (int i = 0; i < passes; ++i, advance(pass)) {
-      pass.count_digits(team, 0);
-      pass.template move_pairs<true>(team, 0);
-    }
-  }
-};
-
-template <class Key>
-class Sorter {
- public:
-  Sorter(const Call& call, const SortProblem& problem)
-      : call_(call),
-        problem_(problem),
-        passes_(problem.count > 1 ? static_cast<int>(divide_up(problem.key_bits, digit_bits)) : 0),
-        groups_(call.max_groups(std::min(
-            {kernel_groups<CountKernel<Key>>(call), kernel_groups<ScanKernel<Key>>(call),
-             kernel_groups<MoveKernel<Key>>(call), kernel_groups<AloneKernel<Key>>(call)}))) {
-    while (groups_ > 1 && Pass::staging_bytes(groups_) > call.limits().team_scratch) groups_ /= 2;
-    const Index tile = Pass::tile_size(groups_);
-    const Index tiles = greater<Index>(divide_up(problem.count, tile), 1);
-    const Index teams = tiles <= call.tuning().sort_alone_tiles
-                            ? 1
-                            : Index{call.limits().units} * call.tuning().sort_teams;
-    // A chunk's counts have 32 bits.
-    chunk_size_ = lesser(divide_up(tiles, teams), (Index{1} << 31) / tile) * tile;
-    chunks_ = static_cast<int>(divide_up(problem.count, chunk_size_));
-  }
-
-  [[nodiscard]] Index scratch_bytes() const {
-    return Index{chunks_ + 1} * radix * Index{sizeof(Key)};
-  }
-
-  [[nodiscard]] int sort() const {
-    if (passes_ == 0) return 0;
-    auto* const totals = reinterpret_cast<Key*>(problem_.scratch);
-    // Equal digits for all passes: fewer bits make longer runs to write.
-    Pass pass{static_cast<Key*>(problem_.keys[0]),
-              static_cast<Key*>(problem_.values[0]),
-              static_cast<Key*>(problem_.keys[1]),
-              static_cast<Key*>(problem_.values[1]),
-              totals + radix,
-              totals,
-              problem_.count,
-              chunk_size_,
-              chunks_,
-              0,
-              static_cast<int>(divide_up(problem_.key_bits, passes_))};
-    const int staging = Pass::staging_bytes(groups_);
-    const Index count = problem_.count;
-    if (chunks_ == 1) {
-      launch(call_, {"sort", 1, groups_, staging, count}, AloneKernel<Key>{pass, passes_});
-      return passes_ % 2;
-    }
-    for (int i = 0; i < passes_; ++i, advance(pass)) {
-      launch(call_, {"sort_count", chunks_, groups_, radix * 4, count}, CountKernel<Key>{pass});
-      launch(call_,
-             {"sort_scan", radix, groups_, groups_ * int{sizeof(Key)}, Index{radix} * chunks_},
-             ScanKernel<Key>{pass});
-      launch(call_, {"sort_move", chunks_, groups_, staging, count}, MoveKernel<Key>{pass});
-    }
-    return passes_ % 2;
-  }
-
- private:
-  using Pass = SortPass<Key>;
-
-  const Call& call_;
-  const SortProblem& problem_;
-  int passes_;
-  int groups_;
-  Index chunk_size_;
-  int chunks_;
-};
+template <class T>
+int sort_dense(const Call& call, const SortProblem& problem) {
+  const auto passes = static_cast<int>(divide_up(problem.key_bits, digit_bits));
+  if (passes == 0 || problem.count <= 1) return 0;
+  const DenseRoute<T> route{
+      {static_cast<T*>(problem.keys[0]), static_cast<T*>(problem.keys[1])},
+      {static_cast<T*>(problem.values[0]), static_cast<T*>(problem.values[1])}};
+  // Equal digits for all passes: fewer bits make longer runs to write.
+  const auto bits = static_cast<int>(divide_up(problem.key_bits, passes));
+  sorter<T>(call, problem).sort(route, passes, bits, problem.scratch);
+  return passes % 2;
+}
 
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
@@ -120,14 +69,14 @@ namespace ulpzero::detail {
 
 template <>
 Index SortKernels<kernel::this_side>::scratch_bytes(const Call& call, const SortProblem& problem) {
-  return problem.wide ? kernel::Sorter<std::uint64_t>(call, problem).scratch_bytes()
-                      : kernel::Sorter<std::uint32_t>(call, problem).scratch_bytes();
+  return problem.wide ? kernel::sorter<std::uint64_t>(call, problem).scratch_bytes()
+                      : kernel::sorter<std::uint32_t>(call, problem).scratch_bytes();
 }
 
 template <>
 int SortKernels<kernel::this_side>::sort(const Call& call, const SortProblem& problem) {
-  return problem.wide ? kernel::Sorter<std::uint64_t>(call, problem).sort()
-                      : kernel::Sorter<std::uint32_t>(call, problem).sort();
+  return problem.wide ? kernel::sort_dense<std::uint64_t>(call, problem)
+                      : kernel::sort_dense<std::uint32_t>(call, problem);
 }
 
 }  // namespace ulpzero::detail

@@ -22,9 +22,10 @@ struct AxisSort {
   std::optional<ConstTensor> values = {};
   std::optional<Tensor> sorted_values = {};
   Alarm unless = {};  ///< If an earlier kernel has raised it, no output is written.
+  bool wide = false;  ///< Treats long rows as it does those of 2^32 elements, for tests.
 };
 
-/// In bytes. It depends on types, shapes and strides, and on no address.
+/// In bytes. With null data, it is enough for any addresses.
 Index sort_scratch(const Call& call, const AxisSort& problem);
 
 /// `scratch` is aligned to 64 bytes.
