@@ -27,6 +27,7 @@ struct Network {
   int log_column;
   int pitch;  ///< From one slot of a column to the next.
 
+  Network() = default;
   /// A tile has at least one row, and fills the slots of one group.
   Network(int log_of_row, int log_of_tile)
       : log_row(log_of_row),

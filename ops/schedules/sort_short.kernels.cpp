@@ -18,6 +18,7 @@ struct TileLayout {
   int rounds;
   int element_bytes;  ///< The keys wait in scratch, and then the values in their place.
 
+  TileLayout() = default;
   TileLayout(const SortRows& rows, int log_tile)
       : network(log2_up(rows.length), log_tile),
         rounds(static_cast<int>(divide_up(Index{8} * size_of(rows.dtype), 32 - network.log_row))),
