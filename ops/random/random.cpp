@@ -4,6 +4,7 @@
 #include <ulpzero/ops/broadcast.hpp>
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/random/kernels.hpp>
+#include <ulpzero/ops/random/stream.hpp>
 #include <ulpzero/ops/scalars.hpp>
 
 namespace ulpzero {
@@ -13,10 +14,7 @@ using namespace detail;  // NOLINT(google-build-using-namespace)
 
 ElementwiseProblem numbered(const Call& call, ElementwiseProblem problem, const Draw& draw,
                             const Tensor& out) {
-  if (draw.offset > (std::uint64_t{1} << 63) - out.size()) {
-    call.fail(ErrorKind::value, "offset ", draw.offset, " and ", out.size(),
-              " elements pass the end of the stream, at 2^63");
-  }
+  check_stream(call, draw, out);
   problem.position(draw.offset, c_strides(out.shape));
   return problem;
 }

@@ -1,19 +1,12 @@
 #include <ulpzero/core/formats.hpp>
 #include <ulpzero/core/math/log.hpp>
-#include <ulpzero/core/math/philox.hpp>
 #include <ulpzero/core/math/trigonometric.hpp>
 #include <ulpzero/ops/random/kernels.hpp>
+#include <ulpzero/ops/random/words.hpp>
 #include <ulpzero/ops/schedules/elementwise.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
-
-using Words = Lanes<std::uint32_t>;
-using Wide = Lanes<std::uint64_t>;
-
-ULPZERO_KERNEL Wide join_words(const Words* words) {
-  return convert<std::uint64_t>(words[0]) | (convert<std::uint64_t>(words[1]) << 32);
-}
 
 /// The top 52 bits, as the fraction of a double in [1, 2).
 [[maybe_unused]] ULPZERO_KERNEL Lanes<double> one_to_two(const Wide& bits) {
@@ -33,16 +26,7 @@ struct Uniform {
 
   ULPZERO_KERNEL void operator()(const Words* w, Lanes<T>* values) const {
     using V = Lanes<T>;
-    const auto top = [](const Words& word, int bits) {
-      return convert<T>(reinterpret<std::int32_t>(word >> (32 - bits)));
-    };
-    V u;
-    if constexpr (words == 1) {
-      u = top(w[0], 24) * 0x1p-24F;
-    } else {
-      u = math::fma(top(w[0], 21), V(0x1p-53), convert<T>(w[1]) * 0x1p-32);
-    }
-    values[0] = at_most(math::fma(u, V(width), V(low)), highest);
+    values[0] = at_most(math::fma(fraction_of<T>(w), V(width), V(low)), highest);
   }
 };
 
@@ -153,11 +137,8 @@ struct Sampler {
   ULPZERO_KERNEL void sample(const Wide& n, Lanes<Value>* values) const {
     constexpr int together = Distribution::together;
     constexpr int made = greater(run, together);
-    const Wide block = n >> log2_of<per_block>;
-    Words words[4] = {convert<std::uint32_t>(block), convert<std::uint32_t>(block >> 32),
-                      Words(static_cast<std::uint32_t>(stream)),
-                      Words(static_cast<std::uint32_t>(stream >> 32))};
-    philox(words, seed);
+    Words words[4];
+    philox_block(words, n >> log2_of<per_block>, stream, seed);
 
     const auto has_bit = [&](int bit) {
       return (convert<std::uint32_t>(n) & static_cast<std::uint32_t>(bit)) != 0U;
