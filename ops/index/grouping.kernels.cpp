@@ -16,16 +16,29 @@ struct DestinationKeys {
   Index first;
   Alarm alarm;  ///< Null if bad indices are dropped.
 
-  [[nodiscard]] ULPZERO_KERNEL std::uint64_t index(const Index* offset) const {
-    return indices[offset[in_indices]];
+  /// `line` is the offset of its line. A narrow `Key` wraps, and comes out right if the key fits.
+  template <class Key>
+  [[nodiscard]] ULPZERO_KERNEL Key key(std::uint64_t index, Key line) const {
+    return line + static_cast<Key>(index) * static_cast<Key>(step) - static_cast<Key>(first);
   }
-  [[nodiscard]] ULPZERO_KERNEL bool admit(std::uint64_t index, Index position) const {
-    const bool valid = indices.valid(index);
-    if (!valid && alarm.first != nullptr) raise(alarm, position);
-    return valid;
+  ULPZERO_KERNEL void refuse(Index position) const {
+    if (alarm.first != nullptr) raise(alarm, position);
   }
-  [[nodiscard]] ULPZERO_KERNEL Index key(std::uint64_t index, const Index* offset) const {
-    return offset[in_table] + static_cast<Index>(index) * step - first;
+
+  /// The keys of a run of a walk's innermost loop, with `spare` for a bad index.
+  template <class Key>
+  ULPZERO_KERNEL void list_keys(const Index* offset, const Walk<3>& walk, int count, Key spare,
+                                Key* keys) const {
+    const auto list = [&](const auto* given) {
+      if (walk.step(in_indices) == 1) prefetch(given, shapes::Indexing::look_ahead, count);
+      auto line = static_cast<Key>(offset[in_table]);
+      for (int i = 0; i < count; ++i, line += static_cast<Key>(walk.step(in_table))) {
+        const std::uint64_t index = indices.from_front(given[i * walk.step(in_indices)]);
+        keys[i] = indices.valid(index) ? key(index, line) : spare;
+      }
+    };
+    indices.wide ? list(static_cast<const std::int64_t*>(indices.data) + offset[in_indices])
+                 : list(static_cast<const std::int32_t*>(indices.data) + offset[in_indices]);
   }
 };
 
@@ -37,9 +50,16 @@ struct Entries : DestinationKeys {
   const Bits* carried;
   Index first_row;
 
-  [[nodiscard]] ULPZERO_KERNEL Index value(const Index* offset) const {
-    const Index row = offset[in_taken];
+  [[nodiscard]] ULPZERO_KERNEL Index value(Index row) const {
     return carried != nullptr ? static_cast<Index>(carried[row]) : row - first_row;
+  }
+  template <class Value>
+  ULPZERO_KERNEL void list_values(const Index* offset, const Walk<3>& walk, int count,
+                                  Value* values) const {
+    if (carried != nullptr && walk.step(in_taken) == 1)
+      prefetch(carried, offset[in_taken] + shapes::Indexing::look_ahead, count);
+    for (int i = 0; i < count; ++i)
+      values[i] = static_cast<Value>(value(offset[in_taken] + i * walk.step(in_taken)));
   }
 };
 
@@ -51,12 +71,13 @@ struct MakePairs {
   Integers values;
 
   ULPZERO_KERNEL Pair<std::uint64_t, Index> fetch(Index /*position*/, const Index* offset) const {
-    return {entries.index(offset), entries.value(offset)};
+    return {entries.indices[offset[in_indices]], entries.value(offset[in_taken])};
   }
   ULPZERO_KERNEL void commit(Index position, const Index* offset,
                              const Pair<std::uint64_t, Index>& pair) const {
-    keys.set(position,
-             entries.admit(pair.first, position) ? entries.key(pair.first, offset) : spare);
+    const bool valid = entries.indices.valid(pair.first);
+    if (!valid) entries.refuse(position);
+    keys.set(position, valid ? entries.key(pair.first, offset[in_table]) : spare);
     values.set(position, pair.second);
   }
 };
@@ -141,11 +162,11 @@ Groups Grouping::group(Call& call, const Bits* source, std::byte* scratch, Alarm
       pairs.values[i] = scratch + values_[i];
     }
     pairs.scratch = scratch + counts_;
-    run_map<3>(call, "check", selection_.positions,
-               MakePairs<Bits>{entries,
-                               drops_ ? targets_.count : 0,
-                               {pairs.keys[0], pairs.wide},
-                               {pairs.values[0], pairs.wide}});
+    run_light_map<3>(call, "check", selection_.positions,
+                     MakePairs<Bits>{entries,
+                                     drops_ ? targets_.count : 0,
+                                     {pairs.keys[0], pairs.wide},
+                                     {pairs.values[0], pairs.wide}});
     if (!drops_) call.mark_alarm();
     const int sorted = SortKernels<this_side>::sort(call, pairs);
     values = pairs.values[sorted];

@@ -18,10 +18,12 @@ struct Indices {
   Index length;
 
   /// With a negative index counted from the end. One below -length comes out huge.
-  ULPZERO_KERNEL std::uint64_t operator[](Index offset) const {
-    const Index index = wide ? static_cast<const std::int64_t*>(data)[offset]
-                             : static_cast<const std::int32_t*>(data)[offset];
+  [[nodiscard]] ULPZERO_KERNEL std::uint64_t from_front(Index index) const {
     return static_cast<std::uint64_t>(index) + static_cast<std::uint64_t>(index < 0 ? length : 0);
+  }
+  ULPZERO_KERNEL std::uint64_t operator[](Index offset) const {
+    return from_front(wide ? static_cast<const std::int64_t*>(data)[offset]
+                           : static_cast<const std::int32_t*>(data)[offset]);
   }
   [[nodiscard]] ULPZERO_KERNEL bool valid(std::uint64_t index) const {
     return index < static_cast<std::uint64_t>(length);

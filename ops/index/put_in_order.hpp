@@ -13,47 +13,41 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 inline constexpr int in_span = 3;
 
 template <class T>
-struct PutInOrder {
-  static constexpr int batch = shapes::Indexing::batch;
-  static constexpr int span = shapes::Indexing::span;
-
+struct Put {
   const T* source;
   T* out;
   Indices indices;
+  Index first_index;
   Index stride;
-  Walk<4> shares;
-  Loop along;
-  Loop across;
+
+  ULPZERO_KERNEL Pair<std::uint64_t, T> fetch(Index /*iteration*/, const Index* offset) const {
+    return {indices[first_index + offset[in_indices]], source[offset[in_taken]]};
+  }
+  ULPZERO_KERNEL void commit(Index /*iteration*/, const Index* offset,
+                             const Pair<std::uint64_t, T>& fetched) const {
+    out[offset[in_table] + static_cast<Index>(fetched.first) * stride] = fetched.second;
+  }
+};
+
+template <class T>
+struct PutInOrder {
+  Put<T> put;
+  Walk<4> walk;  ///< Along the lines and across them, with the shares as its outer nest.
+  Index along;
+  Index across;
 
   ULPZERO_KERNEL void operator()(Index share) const {
-    const Spot<4> spot = shares.at(share);
-    const Index width = span == 1 ? 1 : lesser<Index>(across.extent - spot.offset[in_span], span);
-    if (width == 1) {
-      for (Index first = 0; first < along.extent; first += batch) put(spot.offset, first, 0);
-    } else {
-      for (Index first = 0; first < along.extent; first += batch) {
-        for (Index line = 0; line < width; ++line) put(spot.offset, first, line);
-      }
+    const Spot<4> spot = walk.outer_at(share);
+    const Put<T> own{put.source + spot.offset[in_taken], put.out + spot.offset[in_table],
+                     put.indices, spot.offset[in_indices], put.stride};
+    // A span that covers all that lies across is a single stretch of the walk.
+    constexpr Index span = shapes::Indexing::span;
+    const bool whole = span == 1 || across <= span;
+    const Index size = whole ? along * across : lesser(across - spot.offset[in_span], span);
+    for (Index position = 0; position < (whole ? 1 : along); ++position) {
+      const Index first = position * across + spot.offset[in_span];
+      map_in_order<shapes::Indexing::puts>(walk, first, first + size, own);
     }
-  }
-
- private:
-  /// Past the end of a line its last position is put again, which needs no branch.
-  ULPZERO_KERNEL void put(const Index* origin, Index first, Index line) const {
-    std::uint64_t targets[batch];
-    T values[batch];
-    ULPZERO_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      const Index position = i == 0 ? first : lesser(first + i, along.extent - 1);
-      const auto at = [&](int operand) {
-        return origin[operand] + position * along.stride[operand] + line * across.stride[operand];
-      };
-      targets[i] = indices[at(in_indices)];
-      values[i] = source[at(in_taken)];
-    }
-    T* const table = out + (origin[in_table] + line * across.stride[in_table]);
-    ULPZERO_UNROLL
-    for (int i = 0; i < batch; ++i) table[static_cast<Index>(targets[i]) * stride] = values[i];
   }
 };
 
@@ -70,16 +64,12 @@ class InOrder {
     }
     shares_.sort_by_stride(in_table);
     shares_.merge();
-    if (along_.extent > 1 &&
-        std::abs(shares_.innermost().stride[in_table]) > std::abs(selection.stride)) {
-      return;
-    }
-    // Neighbouring lines share cache lines.
+    const bool neighbours = along_.extent == 1 || std::abs(shares_.innermost().stride[in_table]) <
+                                                      std::abs(selection.stride);
+    if (Sizes::span == 1 || !neighbours) return;
     across_ = shares_.pop();
-    Loop spans = across_;
-    spans.stride[in_span] = 1;
-    for (Index& stride : spans.stride) stride *= lesser<Index>(Sizes::span, across_.extent);
-    spans.extent = divide_up(across_.extent, Sizes::span);
+    Loop spans{divide_up(across_.extent, Sizes::span)};
+    spans.stride[in_span] = Sizes::span;
     shares_.push(spans);
   }
 
@@ -92,12 +82,14 @@ class InOrder {
 
   template <class T>
   void put(const Call& call, const void* source, void* out, Alarm unless) const {
-    run_shares(
-        call, "put", shares_.iterations(),
-        selection_.positions.iterations() * selection_.columns.iterations(),
-        PutInOrder<T>{static_cast<const T*>(source), static_cast<T*>(out), indices_of(selection_),
-                      selection_.stride, Walk<4>(shares_), along_, across_},
-        unless);
+    Loops inner;
+    inner.push(along_);
+    inner.push(across_);
+    const Put<T> put{static_cast<const T*>(source), static_cast<T*>(out), indices_of(selection_), 0,
+                     selection_.stride};
+    run_shares(call, "put", shares_.iterations(),
+               selection_.positions.iterations() * selection_.columns.iterations(),
+               PutInOrder<T>{put, Walk<4>(inner, shares_), along_.extent, across_.extent}, unless);
   }
 
  private:

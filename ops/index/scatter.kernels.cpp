@@ -1,5 +1,7 @@
 // What is done with grouped indices: the segment schedule folds each destination's rows, or the
 // last of them is copied.
+#include <utility>
+
 #include <ulpzero/ops/index/grouping.hpp>
 #include <ulpzero/ops/index/indices.hpp>
 #include <ulpzero/ops/index/put_in_order.hpp>
@@ -151,10 +153,10 @@ void put_last(const Call& call, const Selection& selection, Groups groups,
               [&]<class T>(std::type_identity<T>, Index per_move) {
                 groups.in_origin /= per_move;
                 groups.in_stride /= per_move;
-                run_map<3>(call, "last", loops,
-                           PutLast<T>{groups, static_cast<T*>(out), targets.origin() / per_move,
-                                      targets.unit / per_move},
-                           unless);
+                run_light_map<3>(call, "last", loops,
+                                 PutLast<T>{groups, static_cast<T*>(out),
+                                            targets.origin() / per_move, targets.unit / per_move},
+                                 unless);
               });
 }
 
@@ -180,7 +182,11 @@ void ScatterKernels<this_side>::accumulate(Call& call, const Accumulation& probl
     SegmentFoldProblem fold =
         fold_of(problem, grouping.run(call, problem.source, scratch, alarm), grouping.targets());
     fold.unless = alarm;
-    if (!fold.keeps_empty && !fold.segments.dense) run_fill(call, problem.out, 0, alarm);
+    const Segments& segments = fold.segments;
+    const bool mostly_empty =
+        !segments.dense || segments.count > shapes::Indexing::mostly_empty * segments.entries;
+    if (mostly_empty && !std::exchange(fold.keeps_empty, true))
+      run_fill(call, problem.out, 0, alarm);
     fold_segments(call, fold, scratch + round_up(grouping.scratch_bytes(), 64));
   });
 }

@@ -1,7 +1,10 @@
 // Work that must keep an order: each lane, or each CPU thread, goes through a share of it alone.
 #pragma once
 
+#include <type_traits>
+
 #include <ulpzero/backends/indexing.hpp>
+#include <ulpzero/ops/schedules/map.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -44,15 +47,66 @@ void run_shares(const Call& call, const char* phase, Index shares, Index element
          Kernel{body, shares, unless});
 }
 
-/// Calls f(iteration, offsets) for each iteration from `first` up to `last`, in order.
-template <int N, class F>
-ULPZERO_KERNEL void walk_through(const Walk<N>& walk, Index first, Index last, const F& f) {
-  while (first < last) {
-    Spot<N> spot = walk.at(first);
-    for (const Index end = lesser(first + spot.run, last); first < end; ++first) {
-      f(first, spot.offset);
-      for (int n = 0; n < N; ++n) spot.offset[n] += walk.step(n);
+/// Runs the body of a map (see map.hpp) for the iterations from `first` up to `last`, and commits
+/// them in order.
+template <int batch, int N, class Body>
+ULPZERO_KERNEL void map_in_order(const Walk<N>& walk, Index first, Index last, const Body& body) {
+  Spot<N> spot;
+  const auto step = [&]<int size>(std::integral_constant<int, size>) {
+    Index offsets[size][N];
+    decltype(body.fetch(0, spot.offset)) fetched[size];
+    ULPZERO_UNROLL
+    for (int i = 0; i < size; ++i) {
+      for (int n = 0; n < N; ++n) {
+        offsets[i][n] = spot.offset[n];
+        spot.offset[n] += walk.step(n);
+      }
+      fetched[i] = body.fetch(first + i, offsets[i]);
     }
+    ULPZERO_UNROLL
+    for (int i = 0; i < size; ++i) body.commit(first + i, offsets[i], fetched[i]);
+    first += size;
+  };
+  while (first < last) {
+    spot = walk.at(first);
+    if constexpr (shapes::Map::look_ahead > 0 && requires { body.send_for(spot.offset, 0); }) {
+      const Index later = first + shapes::Map::look_ahead * walk.line();
+      if (walk.line() <= shapes::Indexing::short_row && later < last)
+        body.send_for(walk.at(later).offset, static_cast<int>(spot.run));
+    }
+    const Index end = lesser(first + spot.run, last);
+    if constexpr (batch > 1) {
+      while (first + batch <= end) step(std::integral_constant<int, batch>{});
+    }
+    while (first < end) step(std::integral_constant<int, 1>{});
+  }
+}
+
+template <int N, class Body>
+struct MapShare {
+  static constexpr Index size = shapes::Indexing::share;
+
+  Body body;
+  Walk<N> walk;
+  Index iterations;
+
+  ULPZERO_KERNEL void operator()(Index share) const {
+    map_in_order<shapes::Indexing::batch>(walk, share * size,
+                                          lesser((share + 1) * size, iterations), body);
+  }
+};
+
+/// `run_map`, for bodies so light that the cost of each step matters. Where a lane takes a run of
+/// iterations, long lines then go by in a tight loop.
+template <int N, class Body>
+void run_light_map(const Call& call, const char* phase, const Loops& loops, const Body& body,
+                   Alarm unless = {}) {
+  if constexpr (shapes::interleaved) {
+    run_map<N>(call, phase, loops, body, unless);
+  } else {
+    const Index iterations = loops.iterations();
+    run_shares(call, phase, divide_up(iterations, MapShare<N, Body>::size), iterations,
+               MapShare<N, Body>{body, Walk<N>(loops), iterations}, unless);
   }
 }
 

@@ -1,4 +1,5 @@
 #include <ulpzero/ops/index/indices.hpp>
+#include <ulpzero/ops/index/shares.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
@@ -46,7 +47,7 @@ using namespace kernel;  // NOLINT(google-build-using-namespace)
 template <>
 Alarm TakeKernels<this_side>::check(Call& call, const Selection& selection) {
   const Alarm alarm = call.arm_alarm();
-  run_map<3>(call, "check", selection.positions, CheckIndices{indices_of(selection), alarm});
+  run_light_map<3>(call, "check", selection.positions, CheckIndices{indices_of(selection), alarm});
   call.mark_alarm();
   return alarm;
 }
@@ -61,10 +62,10 @@ void TakeKernels<this_side>::take(const Call& call, const Selection& selection, 
 
   move_widest(selection.dtype, loops, {out, table}, {selection.stride},
               [&]<class T>(std::type_identity<T>, Index per_move) {
-                run_map<3>(call, "gather", loops,
-                           Gather<T>{static_cast<const T*>(table), static_cast<T*>(out),
-                                     indices_of(selection), selection.stride / per_move},
-                           unless);
+                run_light_map<3>(call, "gather", loops,
+                                 Gather<T>{static_cast<const T*>(table), static_cast<T*>(out),
+                                           indices_of(selection), selection.stride / per_move},
+                                 unless);
               });
 }
 

@@ -39,7 +39,7 @@ struct Tally {
                 : divide_up(entries, lesser(threads, most_tables));
     shares = divide_up(entries, share);
     tables = by_lines ? 1 : shares;
-    blocks = call.runs_alone(tables * keys) ? 1 : busy_shares(call);
+    blocks = call.runs_alone(tables * keys) ? 1 : lesser(busy_shares(call), divide_up(keys, 16));
   }
 
   /// From one table to the next. No cache line holds parts of two.
@@ -90,30 +90,84 @@ struct SweepCounters {
 };
 
 /// One of the two passes over the entries. With `Value` void it counts them.
+///
+/// Keys, then places, then values are each done for a whole block. Every address is then known
+/// long before it is used, so cache misses overlap.
 template <class Entries, class Value>
 struct SweepEntries {
+  using Count = Tally::Count;
+  static constexpr bool moves = !std::is_void_v<Value>;
+  static constexpr int block = shapes::Indexing::block;
+  static constexpr int batch = shapes::Indexing::batch;
+
   Tally tally;
   Entries entries;
   Walk<3> walk;
   Index count;
-  Tally::Count* counters;
+  Count* counters;
   Value* values;
 
   ULPZERO_KERNEL void operator()(Index share) const {
-    Tally::Count* const own = counters + (tally.tables > 1 ? share * tally.pitch() : 0);
-    const Index first = share * tally.share;
-    walk_through(walk, first, lesser(first + tally.share, count),
-                 [&](Index position, const Index* offset) {
-                   const std::uint64_t index = entries.index(offset);
-                   if (!entries.admit(index, position)) [[unlikely]]
-                     return;
-                   const Tally::Count place = own[entries.key(index, offset)]++;
-                   if constexpr (!std::is_void_v<Value>) {
-                     values[place] = static_cast<Value>(entries.value(offset));
-                     // Each key writes a stream of its own, far more than the hardware follows.
-                     prefetch(values, Index{place} + 64 / Index{sizeof(Value)}, 1);
-                   }
-                 });
+    Count* const own = counters + (tally.tables > 1 ? share * tally.pitch() : 0);
+    const Index last = lesser((share + 1) * tally.share, count);
+    for (Index first = share * tally.share; first < last; first += block) {
+      Count slots[block];  // Keys, and then places.
+      std::conditional_t<moves, Value, char> held[block];
+      const int size = read(first, lesser(first + block, last), slots, held);
+      if (tally.keys > shapes::Indexing::cached_keys) {
+        for (int i = 0; i < size; ++i) prefetch(own, slots[i], 1);
+      }
+      in_batches(slots, size, [&](int i, Count key) {
+        const Count place = own[key]++;
+        if constexpr (moves) {
+          slots[i] = place;
+          prefetch(values, place, 1);
+        }
+      });
+      if constexpr (moves)
+        in_batches(slots, size, [&](int i, Count place) { values[place] = held[i]; });
+    }
+  }
+
+ private:
+  /// Lists the entries whose indices are valid, and returns their number.
+  template <class Held>
+  ULPZERO_KERNEL int read(Index first, Index last, Count* keys, Held* held) const {
+    const auto spare = static_cast<Count>(tally.keys);
+    int size = 0;
+    while (first + size < last) {
+      const Spot<3> spot = walk.at(first + size);
+      const auto run = static_cast<int>(lesser(spot.run, last - first - size));
+      entries.list_keys(spot.offset, walk, run, spare, keys + size);
+      if constexpr (moves) entries.list_values(spot.offset, walk, run, held + size);
+      size += run;
+    }
+    Count highest = 0;
+    for (int i = 0; i < size; ++i) highest = greater(highest, keys[i]);
+    if (highest < spare) [[likely]]
+      return size;
+
+    entries.refuse(first);
+    int kept = 0;
+    for (int i = 0; i < size; ++i) {
+      keys[kept] = keys[i];
+      if constexpr (moves) held[kept] = held[i];
+      kept += keys[i] < spare ? 1 : 0;
+    }
+    return kept;
+  }
+
+  template <class F>
+  ULPZERO_KERNEL static void in_batches(const Count* slots, int size, const F& f) {
+    int first = 0;
+    for (; first + batch <= size; first += batch) {
+      Count slot[batch];
+      ULPZERO_UNROLL
+      for (int i = 0; i < batch; ++i) slot[i] = slots[first + i];
+      ULPZERO_UNROLL
+      for (int i = 0; i < batch; ++i) f(first + i, slot[i]);
+    }
+    for (; first < size; ++first) f(first, slots[first]);
   }
 };
 

@@ -58,7 +58,7 @@ void add_axes_and_layouts(Table& table) {
   for (const int axis : {0, 1, -1}) {
     const int along = (axis + 3) % 3;
     Dims taken = shape;
-    taken[along] = 41;
+    taken[along] = 67;
     const std::int64_t length = shape[along];
     for (const Layout& layout : layouts) {
       add_each(table, {"", f32, shape, axis, layout}, anywhere(taken, length));
@@ -73,10 +73,10 @@ void add_axes_and_layouts(Table& table) {
   }
   for (const Layout& layout : unusual_layouts()) {
     add_scatters(table, {"", f32, {3, 30, 32}, 1, layout, varied(), layout},
-                 anywhere({3, 50, 32}, 30, i32, {.broadcast = {2}}));
+                 anywhere({3, 70, 32}, 30, i32, {.broadcast = {2}}));
   }
   add_each(table, {"", f32, {2, 3, 2, 2, 5, 2, 3, 2}, 4, {.pad = 1}, varied(), {.left = true}},
-           anywhere({2, 3, 2, 2, 40, 2, 3, 2}, 5, i32, {.pad = 1}));
+           anywhere({2, 3, 2, 2, 65, 2, 3, 2}, 5, i32, {.pad = 1}));
 }
 
 void add_shapes(Table& table) {
@@ -88,10 +88,10 @@ void add_shapes(Table& table) {
   table.push_back(taking_along({take, f32, {1, 9}}, anywhere({0, 4}, 9)));
 
   // Indices that cover only a corner of the source and of the output.
-  for (const std::int64_t count : {5, 50}) {
+  for (const std::int64_t count : {5, 70}) {
     const std::size_t first = table.size();
     add_scatters(table, {"", f32, {6, 20, 9}, 1}, anywhere({4, count, 1}, 20));
-    for (std::size_t i = first; i < table.size(); ++i) table[i].inputs[0].shape = {5, 60, 3};
+    for (std::size_t i = first; i < table.size(); ++i) table[i].inputs[0].shape = {5, 80, 3};
   }
   add_each(table, {"", f32, {1}, 0}, anywhere({1}, 1));
   add_each(table, {"", f32, {4, 1}, 1}, anywhere({4, 70}, 1));
@@ -102,7 +102,7 @@ void add_shapes(Table& table) {
 }
 
 void add_lines(Table& table) {
-  for (const std::int64_t count : {3, 31, 32, 33}) {
+  for (const std::int64_t count : {3, 63, 64, 65}) {
     add_scatters(table, {"", f32, {700, 19}, 1}, anywhere({700, count}, 19));
   }
   for (const std::int64_t lines : {63, 64, 65, 130}) {
@@ -145,13 +145,13 @@ void add_huge(Table& table) {
     c.inputs[0].values = constant(1);
     return c;
   };
-  const Operand astride{i64, {60}, {}, steps(0x1p32 - 1, 1, 1, 3)};
+  const Operand astride{i64, {90}, {}, steps(0x1p32 - 1, 1, 1, 3)};
   table.push_back(
       ones_into_twos(scattering({"scatter", byte, {n + 9}, 0, {}, constant(2)}, astride))
           .gives(window(2, 1, n - 1, 3)));
   table.push_back(
       ones_into_twos(scattering({"scatter_reduce", byte, {n + 9}, 0, {}, constant(2)}, astride))
-          .gives(window(2, 22, n - 1, 3)));
+          .gives(window(2, 32, n - 1, 3)));
   // Each line of 65536 gets 40 ones at its last element.
   for (const char* const op : {"scatter", "scatter_reduce"}) {
     Case c = ones_into_twos(scattering({op, byte, {65539, 65536}, 1, {}, constant(2)},
