@@ -15,9 +15,10 @@ struct Strands {
   static constexpr int packs = packs_;
   static constexpr int batch = batch_;
   static constexpr int look_ahead = pack > 1 ? 8 : 0;
+  static constexpr int long_batch = pack > 1 ? 8 : 0;
 };
 
-template <int bytes, int total_bytes = greater(bytes, 4), bool plain = true>
+template <int bytes, int total_bytes, bool plain>
 struct Segments {
   using Sums = Strands<lane_count, greater(256 / total_bytes / lane_count, 1), 2>;
   using Chunks = Sums;
@@ -31,7 +32,9 @@ struct SegmentTiles {
   static constexpr int capacity = (16 << 10) / total_bytes;
   static constexpr int log_piece = 8;
   static constexpr int log_fan = 8;
-  static constexpr int lane_run = 0;
+  static constexpr int lane_run = 4 * lane_count;
+  static constexpr int across = lane_count;
+  static constexpr int slots = 8;
   static constexpr int narrow = lane_count - 1;
   static constexpr Index searching_tasks = std::numeric_limits<Index>::max();
   static constexpr int batch(int /*bytes*/) { return 1; }
@@ -80,9 +83,9 @@ struct Staged {
 
   ULPZERO_FN T& operator[](int i) { return values[i]; }
 
-  ULPZERO_FN Lanes<T> lanes(int first, int count, T otherwise) {
-    const auto words = load_lanes(reinterpret_cast<const Word<T>*>(values + first));
-    return select(lane_numbers() < count, reinterpret<T>(words), Lanes<T>(otherwise));
+  ULPZERO_FN Lanes<T> lanes(int first, int skipped, int count, T otherwise) {
+    const auto words = load_lanes(reinterpret_cast<const Word<T>*>(values + first + skipped));
+    return select(lane_numbers() + skipped < count, reinterpret<T>(words), Lanes<T>(otherwise));
   }
 };
 

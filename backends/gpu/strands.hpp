@@ -18,11 +18,12 @@ struct Strands {
   static constexpr int packs = packs_;
   static constexpr int batch = batch_;
   static constexpr int look_ahead = 0;  ///< Rows to prefetch.
+  static constexpr int long_batch = 0;  ///< If not 0, the batch while more rows than that are left.
 };
 
 /// For elements of this many bytes and totals of that many. Only `plain` floating sums have the
 /// registers for the largest shapes.
-template <int bytes, int total_bytes = bytes, bool plain = true>
+template <int bytes, int total_bytes, bool plain>
 struct Segments {
   static constexpr int pack = total_bytes < 8 ? 4 : bytes > 1 ? 2 : 1;
   using Columns = Strands<1, 1, 8>;  ///< For what cannot move in packs.
@@ -44,7 +45,9 @@ struct SegmentTiles {
   static constexpr int log_piece = 8;    ///< A tile may end at multiples of 2^this in a segment.
   static constexpr int log_fan = 6;      ///< Totals that one lane joins in a later launch.
   static constexpr int lane_run = 64;    ///< A longer segment takes a group, not a lane.
-  static constexpr int narrow = 1;       ///< Up to so many adjacent columns are taken one by one.
+  static constexpr int across = 1;       ///< Short segments that are folded as one pack.
+  static constexpr int slots = 256 / lane_count;  ///< Terms in each lane of a group's block.
+  static constexpr int narrow = 1;  ///< Up to so many adjacent columns are taken one by one.
   /// With more tasks than this, an earlier launch finds where the tiles start.
   static constexpr Index searching_tasks = 1024;
   /// Entries that a lane has in flight, if each takes this many bytes.
@@ -107,11 +110,11 @@ struct Staged {
 
   ULPZERO_KERNEL T& operator[](int i) { return values[i + (i >> log_banks)]; }
 
-  /// Lane i has the value at `first` + i if i is below `count`, and else `otherwise`.
-  ULPZERO_KERNEL Lanes<T> lanes(int first, int count, T otherwise) {
+  /// Of the `count` values from `first` on, lane i has number `skipped` + i, or else `otherwise`.
+  ULPZERO_KERNEL Lanes<T> lanes(int first, int skipped, int count, T otherwise) {
     Lanes<T> result(otherwise);
     each_lane([&](int lane) {
-      if (lane < count) set_lane(result, lane, (*this)[first + lane]);
+      if (skipped + lane < count) set_lane(result, lane, (*this)[first + skipped + lane]);
     });
     return result;
   }

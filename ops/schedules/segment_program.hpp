@@ -112,6 +112,8 @@ struct SegmentRows {
   bool widens = false;
   bool onto_old = false;
   bool keeps_empty = false;
+  /// Whether neighbouring segments can be finished as one pack, under one count.
+  bool adjacent = false;
 
   SegmentRows() = default;
   SegmentRows(const SegmentFoldProblem& problem, const Program& what)
@@ -126,7 +128,9 @@ struct SegmentRows {
         out_stride(problem.out_stride),
         widens(problem.widens),
         onto_old(problem.onto_old),
-        keeps_empty(problem.keeps_empty || problem.onto_old || !problem.segments.dense) {}
+        keeps_empty(problem.keeps_empty || problem.onto_old || !problem.segments.dense),
+        adjacent(problem.segments.dense && problem.out_stride == 1 &&
+                 problem.folding != Folding::mean) {}
 
   [[nodiscard]] ULPZERO_KERNEL Index out_row(Index segment) const {
     return out_origin + segments.key(segment) * out_stride;

@@ -97,6 +97,23 @@ struct StrandKernel {
   static constexpr int tail = ChunkLevels::max_log_chunk + ChunkLevels::log_slack;
   using Waiting = Strand[tail + 1];
 
+  /// Pack by pack, for more rows than registers hold.
+  template <class Find, class Load>
+  ULPZERO_KERNEL static Strand fold_long_batch(int first, const Find& find, const Load& load) {
+    decltype(find(0)) found[Shape::long_batch];
+    ULPZERO_UNROLL
+    for (int i = 0; i < Shape::long_batch; ++i) found[i] = find(first + i);
+    Strand total;
+    ULPZERO_KEEP_LOOP
+    for (int j = 0; j < packs; ++j) {
+      Values rows[Shape::long_batch];
+      ULPZERO_UNROLL
+      for (int i = 0; i < Shape::long_batch; ++i) rows[i] = load(found[i], j);
+      total.part[j] = tree<Fold, Shape::long_batch>(rows);
+    }
+    return total;
+  }
+
   /// The tree over `count` rows, and then the tail if `has_tail`. Pack j of row i is
   /// load(find(i), j). A whole batch is found before any of it is loaded, so that the loads
   /// overlap.
@@ -104,7 +121,15 @@ struct StrandKernel {
   ULPZERO_KERNEL static Strand fold_rows(int count, bool has_tail, Waiting& waiting,
                                          const Find& find, const Load& load) {
     const int terms = count + (has_tail ? 1 : 0);
-    for (int first = 0;; first += batch) {
+    int first = 0;
+    if constexpr (Shape::long_batch > 0) {
+      for (; first + Shape::long_batch < terms; first += Shape::long_batch)
+        count_in<Strand>(
+            fold_long_batch(first, find, load), static_cast<unsigned>(first / Shape::long_batch),
+            false,
+            [&](int i) -> Strand& { return waiting[i + log2_of<Shape::long_batch / batch>]; });
+    }
+    for (;; first += batch) {
       decltype(find(0)) found[batch];
       ULPZERO_UNROLL
       for (int i = 0; i < batch; ++i) found[i] = find(lesser(first + i, count - 1));

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <ulpzero/ops/schedules/segment_cuts.hpp>
+#include <ulpzero/ops/schedules/segment_runs.hpp>
 #include <ulpzero/ops/schedules/team_loops.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
@@ -22,9 +23,9 @@ struct SegmentTileKernel {
 
   struct Scratch {
     Staged<Total, Shape::capacity> terms;
-    std::uint16_t
-        starts[Shape::capacity - piece + 2];  ///< Of the segments that the tile holds whole,
-    std::uint16_t longer[Shape::capacity / (Shape::lane_run > 0 ? Shape::lane_run : piece)];
+    /// Of the segments that the tile holds whole, and room to fill up the last pack of them.
+    std::uint16_t starts[Shape::capacity - piece + 2 + Shape::across];
+    std::uint16_t longer[Shape::capacity / Shape::lane_run];  ///< Segments that are left to groups.
     std::uint32_t longer_count;
   };
 
@@ -45,7 +46,7 @@ struct SegmentTileKernel {
       finder.find(number, cuts);
     }
     const Spot<2> spot = columns.at(column);
-    const Tile tile(cuts[0], cuts[1], spot.offset[1]);
+    const Tile tile(cuts[0], cuts[1], rows.in + (rows.in_origin + spot.offset[0]), spot.offset[1]);
     Scratch& scratch = *reinterpret_cast<Scratch*>(team.scratch);
 
     share_out(team, 1, [&](int /*only*/) {
@@ -59,14 +60,18 @@ struct SegmentTileKernel {
     } else {
       stage_starts<std::uint32_t>(team, scratch, tile);
     }
-    stage_terms(team, scratch, tile, rows.in + (rows.in_origin + spot.offset[0]));
+    stage_terms(team, scratch, tile);
     team.barrier();
-    if constexpr (Shape::lane_run > 0) {
+    if constexpr (Shape::across == 1) {
       fold_in_lanes(team, scratch, tile);
-      team.barrier();
+    } else {
+      team.each([&](int group) {
+        if (group == 0) fold_across_lanes(scratch, tile);
+      });
     }
+    team.barrier();
     team.each([&](int group) {
-      fold_in_groups(scratch, tile, group, team.groups());
+      fold_longer(scratch, tile, group, team.groups());
       fold_pieces(scratch, tile, totals + column * slots, group, team.groups());
     });
     team.barrier();
@@ -82,16 +87,18 @@ struct SegmentTileKernel {
     Index segment;    ///< The first whole one.
     int whole;        ///< -1 if the head fills the tile.
     int tail;         ///< Its entries.
+    const Input* column;
     Index out_column;
 
-    ULPZERO_KERNEL Tile(const Cut& from, const Cut& to, Index column)
+    ULPZERO_KERNEL Tile(const Cut& from, const Cut& to, const Input* in, Index out)
         : entry(from.entry),
           entries(static_cast<int>(to.entry - from.entry)),
           head_into(from.into),
           segment(from.segment + (from.into > 0 ? 1 : 0)),
           whole(static_cast<int>(to.segment - segment)),
           tail(whole < 0 ? 0 : static_cast<int>(to.into)),
-          out_column(column) {}
+          column(in),
+          out_column(out) {}
   };
 
   template <class I>
@@ -104,28 +111,26 @@ struct SegmentTileKernel {
     prefetch(starts, tile.whole, 2 * greater(tile.whole, 0));
   }
 
-  ULPZERO_KERNEL void stage_terms(Team& team, Scratch& scratch, const Tile& tile,
-                                  const Input* column) const {
+  ULPZERO_KERNEL void stage_terms(Team& team, Scratch& scratch, const Tile& tile) const {
     if constexpr (!Program::weighted) {
       if (rows.sources.data == nullptr) {
-        const Input* const first = column + tile.entry * rows.in_stride;
+        const Input* const first = tile.column + tile.entry * rows.in_stride;
         return stage_each<Shape::batch(sizeof(Total))>(
             team, tile.entries, [&](int i) { return first[i * rows.in_stride]; },
             [&](Word<Input> word) { return rows.program.term(word); },
             [&](int i, Total term) { scratch.terms[i] = term; });
       }
     }
-    if (rows.sources.wide) return gather_terms<std::uint64_t>(team, scratch, tile, column);
-    gather_terms<std::uint32_t>(team, scratch, tile, column);
+    if (rows.sources.wide) return gather_terms<std::uint64_t>(team, scratch, tile);
+    gather_terms<std::uint32_t>(team, scratch, tile);
   }
 
   template <class I>
-  ULPZERO_KERNEL void gather_terms(Team& team, Scratch& scratch, const Tile& tile,
-                                   const Input* column) const {
+  ULPZERO_KERNEL void gather_terms(Team& team, Scratch& scratch, const Tile& tile) const {
     constexpr int batch = Shape::batch(sizeof(I) + sizeof(Total));
     const Program& program = rows.program;
     const auto term = [&](I source) {
-      return program.term(Word<Input>{column[static_cast<Index>(source) * rows.in_stride]});
+      return program.term(Word<Input>{tile.column[static_cast<Index>(source) * rows.in_stride]});
     };
     const auto put = [&](int i, Total value) { scratch.terms[i] = value; };
     const I* sources = static_cast<const I*>(rows.sources.data);
@@ -163,29 +168,86 @@ struct SegmentTileKernel {
                             PackOf<Total, 1>(total), count);
   }
 
-  /// Lists the segments that it leaves to groups.
+  /// While terms are folded, memory can bring what will take their places in the next tile.
+  ULPZERO_KERNEL void send_for(const Tile& tile, int first, int count) const {
+    const Index next = tile.entry + tile.entries + first;
+    const Integers& sources = rows.sources;
+    if (sources.data == nullptr) {
+      if (rows.in_stride == 1) prefetch(tile.column, next, count);
+    } else {
+      const int words = sources.wide ? 2 : 1;
+      prefetch(static_cast<const std::uint32_t*>(sources.data), next * words, count * words);
+    }
+  }
+
+  ULPZERO_KERNEL static void leave_to_group(Scratch& scratch, int segment) {
+    scratch.longer[count_in_scratch(&scratch.longer_count)] = static_cast<std::uint16_t>(segment);
+  }
+
   ULPZERO_KERNEL void fold_in_lanes(Team& team, Scratch& scratch, const Tile& tile) const {
     share_out(team, tile.whole, [&](int segment) {
       const int first = scratch.starts[segment];
       const int count = scratch.starts[segment + 1] - first;
-      if (count > Shape::lane_run) {
-        scratch.longer[count_in_scratch(&scratch.longer_count)] =
-            static_cast<std::uint16_t>(segment);
-        return;
-      }
+      if (count > Shape::lane_run) return leave_to_group(scratch, segment);
       const auto get = [&](int i) { return scratch.terms[first + i]; };
       finish(tile, segment, fold_few<Fold, log2_of<Shape::lane_run>>(count, get), count);
     });
   }
 
-  ULPZERO_KERNEL void fold_in_groups(Scratch& scratch, const Tile& tile, int group,
-                                     int groups) const {
-    const int jobs = Shape::lane_run > 0 ? static_cast<int>(scratch.longer_count) : tile.whole;
-    for (int job = group; job < jobs; job += groups) {
-      const int segment = Shape::lane_run > 0 ? scratch.longer[job] : job;
+  /// The same where a lane cannot go its own way: each segment is loaded as whole registers.
+  ULPZERO_KERNEL void fold_across_lanes(Scratch& scratch, const Tile& tile) const {
+    constexpr int across = Shape::across;
+    if (tile.whole <= 0) return;
+    for (int i = 1; i <= across; ++i) scratch.starts[tile.whole + i] = scratch.starts[tile.whole];
+    for (int segment = 0; segment < tile.whole; segment += across) {
+      const std::uint16_t* const starts = scratch.starts + segment;
+      const auto words = load_words<across>(starts + 1) - load_words<across>(starts);
+      const auto lengths = reinterpret<int>(words);
+      std::uint32_t counts[across];
+      store_words<across>(counts, words);
+      const auto is_long = lengths > Shape::lane_run;
+      auto longest = select(is_long, Lanes<int>(0), lengths);
+      fold_lanes<Largest<int>>(&longest, 1, log2_of<across>);
+      send_for(tile, starts[0], lesser(starts[across] - starts[0], lane_of(longest, 0) * across));
+      const auto results = fold_short_runs<Fold, Shape::lane_run / across>(
+          scratch.terms, starts, counts, lane_of(longest, 0));
+
+      // What a pack stores for a long segment is replaced later, unless that is joined onto it.
+      const auto is_empty = lengths == 0;
+      const int present = lesser(tile.whole - segment, across);
+      const bool packed =
+          rows.adjacent && present == across && !(rows.keeps_empty && any(is_empty || is_long));
+      if (packed) {
+        rows.template finish<across>(rows.out_row(tile.segment + segment) + tile.out_column,
+                                     select(is_empty, Lanes<Total>(rows.program.none()), results),
+                                     0);
+        if (!any(is_long)) continue;
+      }
+      Total each[across];
+      for (int i = 0; i < across; ++i) each[i] = lane_of(results, i);
+      ULPZERO_KEEP_LOOP
+      for (int i = 0; i < present; ++i) {
+        if (counts[i] > Shape::lane_run) {
+          leave_to_group(scratch, segment + i);
+        } else if (!packed) {
+          finish(tile, segment + i, each[i], static_cast<int>(counts[i]));
+        }
+      }
+    }
+  }
+
+  ULPZERO_KERNEL Total fold_in_group(Scratch& scratch, const Tile& tile, int first,
+                                     int count) const {
+    return fold_run<Fold, Shape::slots>(scratch.terms, first, count,
+                                        [&](int from, int block) { send_for(tile, from, block); });
+  }
+
+  ULPZERO_KERNEL void fold_longer(Scratch& scratch, const Tile& tile, int group, int groups) const {
+    for (int job = group; job < static_cast<int>(scratch.longer_count); job += groups) {
+      const int segment = scratch.longer[job];
       const int first = scratch.starts[segment];
       const int count = scratch.starts[segment + 1] - first;
-      const Total total = fold_run(scratch, first, count);
+      const Total total = fold_in_group(scratch, tile, first, count);
       each_lane([&](int lane) {
         if (lane == 0) finish(tile, segment, total, count);
       });
@@ -200,48 +262,13 @@ struct SegmentTileKernel {
       const bool of_head = job < in_head;
       const int first = of_head ? job : tile.entries - tile.tail + job - in_head;
       const Index into = of_head ? tile.head_into + job : job - in_head;
-      const Total total = fold_blocks(scratch, first, of_head ? lesser(head - job, piece) : piece);
+      const Total total =
+          fold_in_group(scratch, tile, first, of_head ? lesser(head - job, piece) : piece);
       each_lane([&](int lane) {
         if (lane == 0)
           column_totals[piece_slot(tile.entry + first - into, into, Shape::log_piece)] = total;
       });
     }
-  }
-
-  /// The tree over staged terms, by one group.
-  ULPZERO_KERNEL static Total fold_run(Scratch& scratch, int first, int count) {
-    if constexpr (Shape::lane_run < lane_count) {
-      if (count <= 1) return scratch.terms[first];
-      if (count <= lane_count) return lane_of(fold_block<1>(scratch, first, count), 0);
-      if (count <= 4 * lane_count) return lane_of(fold_block<4>(scratch, first, count), 0);
-    }
-    return fold_blocks(scratch, first, count);
-  }
-
-  ULPZERO_KERNEL static Total fold_blocks(Scratch& scratch, int first, int count) {
-    constexpr int slots = lesser(8, piece / lane_count);
-    constexpr int block = slots * lane_count;
-    constexpr int levels = log2_of<Shape::capacity / block>;
-    Total waiting[levels] = {};
-    const auto level = [&](int i) -> Total& { return waiting[i]; };
-    unsigned number = 0;
-    ULPZERO_KEEP_LOOP
-    for (; count > block; first += block, count -= block, ++number) {
-      count_in_few<Fold, levels>(lane_of(fold_block<slots>(scratch, first, block), 0), number,
-                                 false, level);
-    }
-    return count_in_few<Fold, levels>(lane_of(fold_block<slots>(scratch, first, count), 0), number,
-                                      true, level);
-  }
-
-  template <int slots>
-  ULPZERO_KERNEL static Lanes<Total> fold_block(Scratch& scratch, int first, int count) {
-    Lanes<Total> terms[slots];
-    ULPZERO_UNROLL
-    for (int k = 0; k < slots; ++k)
-      terms[k] =
-          scratch.terms.lanes(first + k * lane_count, count - k * lane_count, Fold::identity);
-    return fold_slots<Fold>(terms, log2_of<lane_count>);
   }
 };
 

@@ -49,7 +49,7 @@ struct CheckedMatrix {
   Csr csr;  ///< With the caller's offsets, which only its construction may read.
   Index width = 0;
   Queue::Identity home{};
-  Index longest = 0;             ///< Of its rows.
+  Index longest = 0;                  ///< Of its rows.
   std::shared_ptr<void> memory = {};  ///< The offsets, and where the tiles of `spmv` start.
 };
 
