@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <ulpzero/ops/index/selection.hpp>
+#include <ulpzero/ops/index/entries.hpp>
 #include <ulpzero/ops/index/shares.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
@@ -93,7 +93,7 @@ struct SweepCounters {
 ///
 /// Keys, then places, then values are each done for a whole block. Every address is then known
 /// long before it is used, so cache misses overlap.
-template <class Entries, class Value>
+template <class Reader, class Value>
 struct SweepEntries {
   using Count = Tally::Count;
   static constexpr bool moves = !std::is_void_v<Value>;
@@ -101,7 +101,7 @@ struct SweepEntries {
   static constexpr int batch = shapes::Indexing::batch;
 
   Tally tally;
-  Entries entries;
+  Reader entries;
   Walk<3> walk;
   Index count;
   Count* counters;
@@ -171,11 +171,11 @@ struct SweepEntries {
   }
 };
 
-/// Leaves the values in order of key, and `tally.keys + 1` starts. `entries` has the members of
-/// Entries in grouping.kernels.cpp.
-template <class Entries, class Value>
-void run_tally(const Call& call, const Tally& tally, const Loops& positions, const Entries& entries,
-               Value* values, Tally::Count* starts, std::byte* scratch) {
+/// Leaves the values in order of key, and `tally.keys + 1` starts. A bad index is in no segment.
+template <class Bits, class Value>
+void run_tally(const Call& call, const Tally& tally, const Loops& positions,
+               const Entries<Bits>& entries, Value* values, Tally::Count* starts,
+               std::byte* scratch) {
   using Pass = SweepCounters::Pass;
   auto* const counters = reinterpret_cast<Tally::Count*>(scratch);
   const Index count = positions.iterations();
@@ -187,11 +187,11 @@ void run_tally(const Call& call, const Tally& tally, const Loops& positions, con
 
   sweep_counters("tally_clear", Pass::clear);
   run_shares(call, "tally_count", tally.shares, count,
-             SweepEntries<typename Entries::Keys, void>{tally, entries, walk, count, counters, {}});
+             SweepEntries<DestinationKeys, void>{tally, entries, walk, count, counters, {}});
   if (tally.blocks > 1) sweep_counters("tally_total", Pass::total);
   sweep_counters("tally_place", Pass::place);
   run_shares(call, "tally_move", tally.shares, count,
-             SweepEntries<Entries, Value>{tally, entries, walk, count, counters, values});
+             SweepEntries<Entries<Bits>, Value>{tally, entries, walk, count, counters, values});
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

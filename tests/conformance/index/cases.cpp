@@ -134,10 +134,12 @@ void add_huge(Table& table) {
       indexing({"take_gradient", DType::float64, {2}, 0, {.broadcast = {0}}, constant(1)},
                {i32, {n / 2 + 3}, {}, steps(0, 1, 1, 2)})
           .gives(steps(0x1p30 + 2, -1, 1, 2)));
-  table.push_back(indexing({"index_add", DType::uint8, {n + 9}, 0, {}, constant(1)},
-                           {i64, {6}, {}, steps(0x1p32 - 1, 1, 1, 3)})
-                      .gives(window(1, 3, n - 1, 3)));
-  table.push_back(planned(table.back()));
+  const Case astride = indexing({"index_add", DType::uint8, {n + 9}, 0, {}, constant(1)},
+                                {i64, {6}, {}, steps(0x1p32 - 1, 1, 1, 3)})
+                           .gives(window(1, 3, n - 1, 3));
+  table.push_back(astride);
+  table.push_back(planned(astride));
+  table.push_back(planned(astride, Operand{i32, {6}, {}, varied()}));
   table.push_back(indexing({"take", f32, {262144, 8960}, 0, {}, steps(0, 1, 8960, 262144)},
                            {i32, {3}, {}, constant(255999)})
                       .gives(constant(255999)));

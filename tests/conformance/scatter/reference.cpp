@@ -1,7 +1,8 @@
 // take_along_axis and the scatters, from their declarations in ops/index.
 #include <ulpzero/tests/conformance/reference.hpp>
 
-#include <map>
+#include <algorithm>
+#include <utility>
 
 #include <ulpzero/tests/conformance/scatter/scatter.hpp>
 
@@ -43,13 +44,18 @@ void scatter_reference(const Tensors& inputs, int axis, std::optional<ScatterRed
   share_rows(indices.size() / count, count, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t line = first; line < last; ++line) {
       Dims at = index_of(line, lines);
-      std::map<std::int64_t, std::vector<Bits>> terms;
+      std::vector<std::pair<std::int64_t, Bits>> sent;
       for (at[axis] = 0; at[axis] < count; ++at[axis]) {
-        terms[row_at(index, indices.dtype, position_of(at, indices.shape), old.shape[axis])]
-            .push_back(from.load(position_of(at, source.shape)));
+        sent.emplace_back(
+            row_at(index, indices.dtype, position_of(at, indices.shape), old.shape[axis]),
+            from.load(position_of(at, source.shape)));
       }
-      for (const auto& [row, own] : terms) {
-        at[axis] = row;
+      std::stable_sort(sent.begin(), sent.end(),
+                       [](const auto& a, const auto& b) { return a.first < b.first; });
+      std::vector<Bits> own;
+      for (auto next = sent.begin(); next != sent.end(); own.clear()) {
+        at[axis] = next->first;
+        for (; next != sent.end() && next->first == at[axis]; ++next) own.push_back(next->second);
         const std::int64_t position = position_of(at, old.shape);
         if (!reduce) {
           answer.set_bits(position, own.back());
