@@ -13,6 +13,7 @@ namespace shapes {
 
 struct Search {
   static constexpr int ways = 32;
+  static constexpr int wide_ways = 8;
 };
 
 struct Compact {

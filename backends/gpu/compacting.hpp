@@ -12,7 +12,8 @@ namespace shapes {
 struct Search {
   static constexpr int threads = 256;
   static constexpr int teams = 4;
-  static constexpr int ways = 4;  ///< Searches that each lane runs at once.
+  static constexpr int ways = 4;       ///< Searches that each lane runs at once.
+  static constexpr int wide_ways = 2;  ///< The same in rows that span 2^31 elements or more.
 };
 
 struct Compact {

@@ -1,5 +1,8 @@
 #include <ulpzero/ops/order/searchsorted_kernels.hpp>
 
+#include <cstdint>
+#include <cstdlib>
+
 #include <ulpzero/backends/compacting.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
 #include <ulpzero/ops/schedules/search.hpp>
@@ -8,11 +11,12 @@
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
 
-template <class Bits>
+/// An Int holds the offsets within a row. With 32 bits a probe takes about half the instructions.
+template <class Bits, class Int>
 struct SearchKernel {
   using bounds = shapes::Search;
   using Key = Word<Bits>;
-  static constexpr int ways = shapes::Search::ways;
+  static constexpr int ways = sizeof(Int) == 4 ? shapes::Search::ways : shapes::Search::wide_ways;
   static constexpr int hop = shapes::interleaved ? lane_count : 1;
 
   const Bits* sorted;
@@ -20,11 +24,11 @@ struct SearchKernel {
   void* out;
   Walk<3> walk;
   Index count;
-  Index length;
-  Index stride;
+  Int length;
+  Int stride;
   SortKey<Key> key;
   bool left;
-  bool wide;
+  bool wide_out;
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     team.each([&](int group) {
@@ -58,15 +62,15 @@ struct SearchKernel {
       none[way] = left && own == 0;
       highest[way] = own - Key{left};
     }
-    Index found[ways];
+    Int found[ways];
     bisect(length, found,
-           [&](int way, Index i) { return key(Key{rows[way][i * stride]}) <= highest[way]; });
+           [&](int way, Int i) { return key(Key{rows[way][i * stride]}) <= highest[way]; });
 
     ULPZERO_IN_REGISTERS
     for (int way = 0; way < ways; ++way) {
       if (first + way * hop >= count) break;
       const Index result = none[way] ? 0 : found[way];
-      if (wide) {
+      if (wide_out) {
         static_cast<std::int64_t*>(out)[targets[way]] = result;
       } else {
         static_cast<std::int32_t*>(out)[targets[way]] = static_cast<std::int32_t>(result);
@@ -74,6 +78,26 @@ struct SearchKernel {
     }
   }
 };
+
+template <class Bits, class Int>
+void launch_search(const Call& call, const SearchProblem& problem, Index length, Index stride) {
+  using Kernel = SearchKernel<Bits, Int>;
+  const Index count = problem.loops.iterations();
+  const int groups = call.usual_groups(kernel_groups<Kernel>(call));
+  const Index tasks = divide_up(count, Index{groups} * lane_count * Kernel::ways);
+  const Index probes = lesser<Index>(count, INT32_MAX) * log2_up(length + 1);
+  launch(call, {"search", tasks, groups, 0, probes},
+         Kernel{.sorted = static_cast<const Bits*>(problem.sorted.data),
+                .values = static_cast<const Bits*>(problem.values),
+                .out = problem.out.data,
+                .walk = Walk<3>(problem.loops),
+                .count = count,
+                .length = static_cast<Int>(length),
+                .stride = static_cast<Int>(stride),
+                .key = {problem.sorted.dtype, false},
+                .left = problem.side == SearchSide::left,
+                .wide_out = problem.out.dtype == DType::int64});
+}
 
 }  // namespace
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel
@@ -86,24 +110,11 @@ template <>
 void SearchKernels<this_side>::search(const Call& call, const SearchProblem& problem) {
   const ConstTensor& sorted = problem.sorted;
   const Index length = sorted.shape[sorted.rank() - 1];
-  const Index count = problem.loops.iterations();
+  const Index stride = length > 1 ? sorted.strides[sorted.rank() - 1] : 0;
+  const bool narrow = length * greater<Index>(std::abs(stride), 1) < INT32_MAX;
   with_width(sorted.dtype, [&](auto type) {
     using Bits = TypeIn<decltype(type)>;
-    using Kernel = SearchKernel<Bits>;
-    const int groups = call.usual_groups(kernel_groups<Kernel>(call));
-    const Index tasks = divide_up(count, Index{groups} * lane_count * Kernel::ways);
-    const Index probes = lesser<Index>(count, INT32_MAX) * log2_up(length + 1);
-    launch(call, {"search", tasks, groups, 0, probes},
-           Kernel{.sorted = static_cast<const Bits*>(sorted.data),
-                  .values = static_cast<const Bits*>(problem.values),
-                  .out = problem.out.data,
-                  .walk = Walk<3>(problem.loops),
-                  .count = count,
-                  .length = length,
-                  .stride = sorted.strides[sorted.rank() - 1],
-                  .key = {sorted.dtype, false},
-                  .left = problem.side == SearchSide::left,
-                  .wide = problem.out.dtype == DType::int64});
+    (narrow ? launch_search<Bits, int> : launch_search<Bits, Index>)(call, problem, length, stride);
   });
 }
 

@@ -1,5 +1,4 @@
-// Where a team of count.hpp keeps its counters. `Counters` is the one that suits the backend's
-// teams.
+// Where a team of count.hpp keeps its counters. `Counters` is the way that suits the backend.
 #pragma once
 
 #include <algorithm>
@@ -85,8 +84,8 @@ class OwnCounters {
 ///
 /// If the bins do not all fit, a sample of the team's elements picks the bin of each of its s
 /// slots, and other bins are counted straight on the sheet. A bin that holds a share p of the
-/// elements loses its slot about once in p * s times, so none sends more than about 1 / s of them
-/// to one address.
+/// elements loses its slot about once in p * s times, so on average none sends more than 1 / s of
+/// them to one address.
 class SharedCounters {
  public:
   static constexpr bool shares_sheet = true;

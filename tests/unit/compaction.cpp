@@ -25,6 +25,15 @@ TEST_SUITE("compaction" * needs_float32) {
     check_gives(search(SearchSide::right), {{3, 3, 0, 5, 6}});
   }
 
+  TEST_CASE("searchsorted in rows round 2^31 and past 2^32") {
+    for (const std::int64_t n : {two_to(31) - 2, two_to(31) - 1, two_to(31), two_to(40) + 1}) {
+      const Call ones{"searchsorted", f32, {n}, {}, {.broadcast = {0}}, constant(1)};
+      const Operand values{f32, {3}, {}, steps(0, 1, 1, 3)};
+      check_gives(searching(ones, values, SearchSide::left, DType::int64, false),
+                  {{0, 0, double(n)}});
+    }
+  }
+
   TEST_CASE("compress, nonzero and unique give NumPy's answers") {
     const Call matrix{"compress", f32, {3, 2}, 0, {}, steps(1, 1, 1, 6)};
     check_gives(holding(compressing(matrix, {one_in(2)}), 0, {0, 1, 1}), {{3, 4, 5, 6}, {2}});
