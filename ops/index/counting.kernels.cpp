@@ -156,7 +156,7 @@ struct ByValue {
     const double nearest = (x - even.low) * even.per_step + shift;
     const double edge = (nearest - shift) * even.step + even.low;
     const double bin = at_most(x < edge ? nearest - 1 : nearest, shift + last_bin());
-    const bool inside = (x >= even.low) & (x <= even.high);
+    const bool inside = x >= even.low && x <= even.high;
     return bit_cast<std::uint64_t>(inside ? bin : shift + last_bin() + 1) -
            bit_cast<std::uint64_t>(shift);
   }
@@ -175,7 +175,7 @@ struct ByValue {
       ULPZERO_IN_REGISTERS
       for (int way = 0; way < ways; ++way) {
         const double x = values[first + way];
-        bins[first + way] = (x >= low) & (x <= high) ? found[way] : spare;
+        bins[first + way] = x >= low && x <= high ? found[way] : spare;
       }
     }
   }
