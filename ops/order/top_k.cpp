@@ -29,8 +29,10 @@ void top_k(Executor exec, const ConstTensor& x, std::int64_t k, const Tensor& va
               length);
   }
   if (values.size() == 0) return;
+  ConstTensor rows = x;
+  if (x.strides[axis] == 0) rows.shape[axis] = k;  // Of equal elements the first win.
   on_side<TopKKernels>(call, [&](auto kernels) {
-    kernels.select(call, {x, values, indices, axis, options.largest});
+    kernels.select(call, {rows, values, indices, axis, options.largest});
   });
 }
 

@@ -1,5 +1,6 @@
 // k up to 16 is selected in registers, and a larger one by digits. Rows of a few dozen times k are
 // first reduced to the maxima of their blocks of 16, and very long ones are shared among teams.
+// A short row of which about half is wanted is sorted whole.
 #include <limits>
 
 #include <ulpzero/tests/conformance/elements.hpp>
@@ -128,6 +129,9 @@ void add_big(Table& table) {
     table.push_back(picking(DType::uint8, {past + 1000}, {20}, window(1, 9, past + 500, 10))
                         .gives(steps(9, -8, 10, 2)));
   }
+  table.push_back(
+      top_k_case({"top_k", f32, {two_to(39)}, {}, {.broadcast = {0}}, constant(2)}, {30})
+          .gives(constant(2)));
   table.push_back(picking(DType::uint8, {65537, 65536}, {1}, steps(0, 1, 65536, 101))
                       .gives(steps(0, 1, 1, 101)));
 }
