@@ -73,10 +73,11 @@ void add_categorical(Table& table) {
   }
 
   table.push_back(categorical_case({op, f32, {17000000, 3}, {}, {}, between(0.5, 1)}, 1));
-  const std::int64_t far = two_to(32) + 5;
-  table.push_back(
-      categorical_case({op, DType::float16, {far + 90}, {}, {}, window(0, 1, far, 1)}, 99)
-          .gives(constant(static_cast<double>(far))));
+  for (const std::int64_t far : {two_to(31) + 5, two_to(32) + 5}) {
+    table.push_back(
+        categorical_case({op, DType::float16, {far + 90}, {}, {}, window(0, 1, far, 1)}, 99)
+            .gives(constant(static_cast<double>(far))));
+  }
   // Of two equal weights, the top bit of the draw chooses.
   Case many = categorical_case({op, f32, {2}, {}, {}, constant(1)}, two_to(31) + 77, DType::int32);
   many.spot = [](std::int64_t i) { return draw_at(static_cast<std::uint64_t>(i)) >> 63; };
