@@ -12,18 +12,18 @@ namespace shapes {
 
 template <int pair_bytes>
 struct Sort {
-  static constexpr int items = (16 << 10) / pair_bytes / lane_count;
+  static constexpr int items = 2048 / lane_count;
   static constexpr int lane_scan = 0;
 };
 
+struct SortCount {};
+
 struct Network {
-  static constexpr int threads = lane_count;
   static constexpr int slots = 8;
   static constexpr int tile = 1024;
-  static constexpr int longest = 2048;
-  static constexpr int skew = 0;
-  static constexpr int batch = 1;
-  static constexpr int run = 8;
+  static constexpr int longest = 1024;
+  static constexpr bool skewed = false;
+  static constexpr int batch = 8;
 };
 
 }  // namespace shapes
@@ -33,28 +33,28 @@ ULPZERO_FN void each_thread(Team& /*team*/, const F& f) {
   f(0, 1);
 }
 
-template <class T>
-ULPZERO_FN Simd<Word<T>> read_lanes(const T* from) {
+// Without a skew, the pitch is 1.
+
+ULPZERO_FN Simd<std::uint32_t> read_lanes(const std::uint32_t* from, int /*pitch*/) {
   return load_lanes(from);
 }
 
-template <class T>
-ULPZERO_FN void write_lanes(T* to, const Simd<Word<T>>& lanes) {
+ULPZERO_FN void write_lanes(std::uint32_t* to, int /*pitch*/, const Simd<std::uint32_t>& lanes) {
   store_lanes(to, lanes);
 }
 
 template <class T, int... i>
-ULPZERO_FN Simd<Word<T>> pick_parts(const T* from, const Register<std::uint32_t>& at,
-                                    std::integer_sequence<int, i...> /*part*/) {
-  Simd<Word<T>> lanes;
+ULPZERO_FN Simd<T> pick_parts(const T* from, const Register<std::uint32_t>& at,
+                              std::integer_sequence<int, i...> /*part*/) {
+  Simd<T> lanes;
   for (int p = 0; p < lanes.parts; ++p)
-    lanes.part[p] = Register<Word<T>>{from[at[p * lanes.width + i]]...};
+    lanes.part[p] = Register<T>{from[at[p * lanes.width + i]]...};
   return lanes;
 }
 
 template <class T>
-ULPZERO_FN Simd<Word<T>> pick_lanes(const T* from, const Simd<std::uint32_t>& at) {
-  return pick_parts(from, at.part[0], std::make_integer_sequence<int, Simd<Word<T>>::width>());
+ULPZERO_FN Simd<T> pick_lanes(const T* from, const Simd<std::uint32_t>& at) {
+  return pick_parts(from, at.part[0], std::make_integer_sequence<int, Simd<T>::width>());
 }
 
 /// One instruction, which GCC does not find in a `select`.
@@ -63,9 +63,8 @@ ULPZERO_FN Simd<std::uint32_t> smaller(Simd<std::uint32_t> a, const Simd<std::ui
   return a;
 }
 
+/// For a team of many threads, which the CPU does not have.
 template <int bits, class Digit, class Ranked>
-ULPZERO_FN void rank_digits(std::uint16_t* counters, const Digit& digit, const Ranked& ranked) {
-  each_lane([&](int lane) { ranked(lane, counters[digit(lane)]++); });
-}
+void rank_digits(std::uint16_t* counters, const Digit& digit, const Ranked& ranked) = delete;
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

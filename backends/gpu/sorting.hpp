@@ -18,6 +18,12 @@ struct Sort {
   static constexpr int lane_scan = 256;
 };
 
+/// Counting only reads, so it wants all the teams that fit.
+struct SortCount {
+  static constexpr int threads = 512;
+  static constexpr int teams = 4;
+};
+
 /// Of the sort of rows that fit a team's scratch.
 struct Network {
   static constexpr int threads = 4 * lane_count;
@@ -25,10 +31,10 @@ struct Network {
   static constexpr int slots = 1024 / lane_count;  ///< The words that a lane holds at a time.
   static constexpr int tile = 4096;                ///< Elements of short rows that a team takes.
   static constexpr int longest = 4096;             ///< Longer rows go to the radix sort.
-  static constexpr int skew = 1;   ///< Words of padding that spread a column over the banks.
-  static constexpr int batch = 8;  ///< The loads that a lane has in flight.
-  static constexpr int run =
-      8;  ///< A thread goes along a dimension if that gives it so many steps.
+  /// Whether a lane's words lie together in scratch, padded to spread the lanes over the banks.
+  static constexpr bool skewed = true;
+  /// The loads that a lane has in flight. Its square is at most twice `slots`.
+  static constexpr int batch = slots / 4;
 };
 
 }  // namespace shapes
@@ -41,23 +47,21 @@ ULPZERO_KERNEL void each_thread(Team& team, const F& f) {
   });
 }
 
-// Between lanes and scratch. Lane i has element i, or element at[i].
+// Between lanes and scratch. Lane i has element i * pitch, or element at[i].
 
-template <class T>
-ULPZERO_KERNEL Lanes<Word<T>> read_lanes(const T* from) {
-  Lanes<Word<T>> lanes(0);
-  each_lane([&](int lane) { set_lane(lanes, lane, from[lane]); });
+ULPZERO_KERNEL Lanes<std::uint32_t> read_lanes(const std::uint32_t* from, int pitch) {
+  Lanes<std::uint32_t> lanes(0);
+  each_lane([&](int lane) { set_lane(lanes, lane, from[lane * pitch]); });
   return lanes;
 }
 
-template <class T>
-ULPZERO_KERNEL void write_lanes(T* to, const Lanes<Word<T>>& lanes) {
-  each_lane([&](int lane) { to[lane] = static_cast<T>(lane_of(lanes, lane)); });
+ULPZERO_KERNEL void write_lanes(std::uint32_t* to, int pitch, const Lanes<std::uint32_t>& lanes) {
+  each_lane([&](int lane) { to[lane * pitch] = lane_of(lanes, lane); });
 }
 
 template <class T>
-ULPZERO_KERNEL Lanes<Word<T>> pick_lanes(const T* from, const Lanes<std::uint32_t>& at) {
-  Lanes<Word<T>> lanes(0);
+ULPZERO_KERNEL Lanes<T> pick_lanes(const T* from, const Lanes<std::uint32_t>& at) {
+  Lanes<T> lanes(0);
   each_lane([&](int lane) { set_lane(lanes, lane, from[lane_of(at, lane)]); });
   return lanes;
 }
@@ -67,6 +71,32 @@ ULPZERO_KERNEL Lanes<std::uint32_t> smaller(const Lanes<std::uint32_t>& a,
   return select(a < b, a, b);
 }
 
+#if ULPZERO_BACKEND_CUDA
+
+/// Leaves in each lane's `peers` those whose digit agrees with its own in one bit.
+template <class Digit>
+ULPZERO_KERNEL void keep_agreeing(PerLane<Ballot>& peers, const Digit& digit, int bit) {
+  // Written in C++ this takes seven instructions and not four, as the bit is tested twice.
+  Ballot same;
+  asm volatile(
+      "{ .reg .pred one; and.b32 %0, %1, %2; setp.ne.u32 one, %0, 0;"
+      "  vote.sync.ballot.b32 %0, one, 0xffffffff; @!one not.b32 %0, %0; }"
+      : "=r"(same)
+      : "r"(digit(lane_numbers())), "r"(1 << bit));
+  peers[lane_numbers()] &= same;
+}
+
+#else
+
+template <class Digit>
+ULPZERO_KERNEL void keep_agreeing(PerLane<Ballot>& peers, const Digit& digit, int bit) {
+  const auto has_bit = [&](int lane) { return (digit(lane) & (1 << bit)) != 0; };
+  const Ballot ones = ballot(has_bit);
+  each_lane([&](int lane) { peers[lane] &= has_bit(lane) ? ones : ~ones; });
+}
+
+#endif
+
 /// As if the lanes, in order, each did `ranked(lane, counters[digit(lane)]++)`. The counters are in
 /// scratch that only this group uses, and a digit has at most `bits` bits.
 template <int bits, class Digit, class Ranked>
@@ -74,11 +104,7 @@ ULPZERO_KERNEL void rank_digits(std::uint16_t* counters, const Digit& digit, con
   PerLane<Ballot> peers;  // The lanes with the same digit.
   each_lane([&](int lane) { peers[lane] = ~Ballot{0} >> (8 * sizeof(Ballot) - lane_count); });
   ULPZERO_UNROLL
-  for (int bit = 0; bit < bits; ++bit) {
-    const auto has_bit = [&](int lane) { return (digit(lane) & (1 << bit)) != 0; };
-    const Ballot ones = ballot(has_bit);
-    each_lane([&](int lane) { peers[lane] &= has_bit(lane) ? ones : ~ones; });
-  }
+  for (int bit = 0; bit < bits; ++bit) keep_agreeing(peers, digit, bit);
 
   PerLane<int> rank;
   each_lane([&](int lane) {

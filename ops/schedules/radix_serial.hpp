@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <ulpzero/ops/schedules/radix_pass.hpp>
 #include <ulpzero/ops/schedules/sort_lines.hpp>
@@ -23,15 +24,11 @@ struct SerialPass : RadixPass<Route> {
 
   ULPZERO_KERNEL void count_digits(Team& team, std::uint32_t* counters) const {
     // Neighbours count in different tables, so that equal digits do not wait for each other.
-    constexpr int ways = 4;
     std::uint32_t tables[ways][radix + 4] = {};
     this->for_tiles(team, [&](Index first, int size) {
       Key keys[tile];
       Place digits[tile];
-      if (load_keys(keys, digits, first, size)) {
-        tables[0][digits[0]] += static_cast<std::uint32_t>(size);
-        return;
-      }
+      load_keys(keys, digits, first, size);
       int i = 0;
       for (; i + ways <= size; i += ways) {
         for (int way = 0; way < ways; ++way) ++tables[way][digits[i + way]];
@@ -51,14 +48,8 @@ struct SerialPass : RadixPass<Route> {
     this->for_tiles(team, [&](Index first, int size) {
       Key keys[tile];
       Place places[tile];
-      if (load_keys(keys, places, first, size)) {
-        const Place start = header.next[places[0]];
-        header.next[places[0]] += static_cast<Place>(size);
-        for (int i = 0; i < size; ++i) places[i] = start + static_cast<Place>(i);
-      } else {
-        ULPZERO_UNROLL
-        for (int i = 0; i < size; ++i) places[i] = header.next[places[i]]++;
-      }
+      load_keys(keys, places, first, size);
+      find_places(header.next, places, size);
       ends.write_keys([&](auto out) { scatter(out, places, keys, size); });
       Value values[tile];
       ends.read_values([&](auto in) {
@@ -70,24 +61,49 @@ struct SerialPass : RadixPass<Route> {
 
  private:
   static constexpr int tile = Base::tile_size(1);
+  static_assert(tile % radix == 0 && tile > radix);
+  static constexpr int ways = 4;  ///< The steps of a scalar loop that are spelled out.
 
-  /// Returns whether the digits are all the same.
-  ULPZERO_KERNEL bool load_keys(Key* keys, Place* digits, Index first, int size) const {
+  ULPZERO_KERNEL void load_keys(Key* keys, Place* digits, Index first, int size) const {
     ends.read_keys([&](auto in) {
       for (int i = 0; i < size; ++i) keys[i] = in[first + i];
     });
-    const auto leading = static_cast<Place>(this->digit(keys[0]));
-    Place differences = 0;
-    for (int i = 0; i < size; ++i) {
-      digits[i] = static_cast<Place>(this->digit(keys[i]));
-      differences |= digits[i] ^ leading;
+    for (int i = 0; i < size; ++i) digits[i] = static_cast<Place>(this->digit(keys[i]));
+  }
+
+  /// Replaces each digit by its place. A block of equal ones would wait for one counter in turn.
+  ULPZERO_KERNEL static void find_places(Place* next, Place* digits, int size) {
+    constexpr int block = 32;
+    for (; size >= block; size -= block, digits += block) {
+      Place differences = 0;
+      ULPZERO_KEEP_LOOP
+      for (int i = 0; i < block; ++i) differences |= digits[i] ^ digits[0];
+      if (differences == 0) {
+        const Place start = std::exchange(next[digits[0]], next[digits[0]] + block);
+        for (int i = 0; i < block; ++i) digits[i] = start + static_cast<Place>(i);
+      } else {
+        for (int i = 0; i < block; i += ways) {
+          for (int way = 0; way < ways; ++way) digits[i + way] = next[digits[i + way]]++;
+        }
+      }
     }
-    return differences == 0;
+    for (int i = 0; i < size; ++i) digits[i] = next[digits[i]]++;
   }
 
   template <class Out, class T>
   ULPZERO_KERNEL static void scatter(Out out, const Place* places, const T* words, int size) {
-    for (int i = 0; i < size; ++i) assign(out[static_cast<Index>(places[i])], words[i]);
+    const auto put = [&](int i) { assign(out[static_cast<Index>(places[i])], words[i]); };
+    // Keys that count up take the digits in turn. Their places are a power of two apart, and would
+    // evict each other from the cache, so they are written a digit at a time.
+    const bool cycles = size == tile && places[radix] - places[0] < radix / 16;
+    if (!cycles) {
+      for (int i = 0; i < size; ++i) put(i);
+      return;
+    }
+    ULPZERO_KEEP_LOOP
+    for (int first = 0; first < radix; ++first) {
+      for (int i = 0; i < tile; i += radix) put(first + i);
+    }
   }
 };
 

@@ -50,6 +50,8 @@ struct RadixJob {
 
 template <class Route>
 struct CountKernel : RadixJob<Route> {
+  using bounds = shapes::SortCount;
+
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     if (this->route.stopped()) return;
     const Divider::Result at = this->split(task);
@@ -154,8 +156,8 @@ class RadixSorter {
     const Index tile = Pass::tile_size(groups_);
     const Index tiles = greater<Index>(divide_up(length, tile), 1);
     const Index units = call.limits().units;
-    // With a sixteenth of the pairs' bytes for counts, the totals bring that to less than a tenth.
-    const Index affordable = greater<Index>(length * pair_bytes / (16 * table_bytes), 1);
+    // The counts and the totals stay within a tenth of the pairs' bytes.
+    const Index affordable = greater<Index>(length / 11 * pair_bytes / table_bytes - 1, 1);
     const Index teams = tiles <= call.tuning().sort_alone_tiles
                             ? 1
                             : lesser(divide_up(units * call.tuning().sort_teams, rows), affordable);

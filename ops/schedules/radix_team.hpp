@@ -74,7 +74,8 @@ struct TeamPass : RadixPass<Route> {
   struct Held {
     PerLane<Key> keys[items];
     PerLane<Value> values[items];
-    PerLane<int> ranks[items];  ///< Among the group's pairs of the same digit.
+    /// The digit in the upper half, and the rank among the group's pairs that have it in the lower.
+    PerLane<int> ranks[items];
   };
 
   /// Calls f(item, lane, place in the tile) for each pair of a group's, in the order of the input.
@@ -120,7 +121,9 @@ struct TeamPass : RadixPass<Route> {
       for (int item = 0; item < items; ++item) {
         rank_digits<digit_bits>(
             counters, [&](int lane) { return digit(own.keys[item][lane]); },
-            [&](int lane, int rank) { own.ranks[item][lane] = rank; });
+            [&](int lane, int rank) {
+              own.ranks[item][lane] = rank + (digit(own.keys[item][lane]) << 16);
+            });
       }
     });
     team.barrier();
@@ -148,9 +151,9 @@ struct TeamPass : RadixPass<Route> {
     team.each([&](int group) {
       const Held& own = held[group];
       for_items(group, [&](int item, int lane, int /*i*/) {
-        const int d = digit(own.keys[item][lane]);
-        const int place =
-            header.starts[d] + staging.counters[group * radix + d] + own.ranks[item][lane];
+        const int d = own.ranks[item][lane] >> 16;
+        const int place = header.starts[d] + staging.counters[group * radix + d] +
+                          (own.ranks[item][lane] & 0xFFFF);
         staging.keys[place] = own.keys[item][lane];
         if (ends.has_values()) staging.values[place] = own.values[item][lane];
       });

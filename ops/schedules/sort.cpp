@@ -23,7 +23,7 @@ SortRows rows_of(const AxisSort& problem) {
     const int width = size_of(tensor->dtype);
     // The stride of an axis of one element may be anything.
     rows.line[operand] = {static_cast<std::byte*>(const_cast<void*>(tensor->data)),
-                          length > 1 ? tensor->strides[problem.axis] : 1, width};
+                          (length > 1 ? tensor->strides[problem.axis] : 1) * width, width};
     for (int a = 0; a < shape.size(); ++a) {
       if (a == problem.axis || shape[a] == 1) continue;
       loops[a].extent = shape[a];

@@ -1,6 +1,7 @@
 // From a Line to its elements. The width is settled once, outside the loop over them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <ulpzero/backends/kernel.hpp>
@@ -10,12 +11,11 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 template <class T>
 struct Spaced {
-  T* data;
+  std::byte* data;
   Index step;
 
-  ULPZERO_KERNEL explicit Spaced(const Line& line)
-      : data(reinterpret_cast<T*>(line.data)), step(line.step) {}
-  ULPZERO_KERNEL T& operator[](Index i) const { return data[i * step]; }
+  ULPZERO_KERNEL explicit Spaced(const Line& line) : data(line.data), step(line.step) {}
+  ULPZERO_KERNEL T& operator[](Index i) const { return *reinterpret_cast<T*>(data + i * step); }
 };
 
 /// Calls f(elements), unless the line is absent. They have at most `widest` bytes.

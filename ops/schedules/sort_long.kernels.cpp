@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <type_traits>
+#include <utility>
 
 #include <ulpzero/ops/schedules/radix_sorter.hpp>
 #include <ulpzero/ops/schedules/sort_key.hpp>
@@ -38,12 +39,13 @@ struct Stops {
 
   [[nodiscard]] ULPZERO_KERNEL Line find(const Stop& stop, Index row, Index slot) const {
     Index offset = (stop.operand == Stop::in_scratch ? slot : row) * stop.pitch;
-    if (!rows.in_line()) [[unlikely]] {
+    if (!rows.in_line() && stop.operand != Stop::in_scratch) [[unlikely]] {
       const Spot<SortRows::operands> spot = rows.at(row);
+      offset = 0;
+      // By masks: to index the offsets would keep them in memory.
       ULPZERO_UNROLL
-      for (int operand = 0; operand < SortRows::operands; ++operand) {
-        if (operand == stop.operand) offset = spot.offset[operand];
-      }
+      for (int operand = 0; operand < SortRows::operands; ++operand)
+        offset |= spot.offset[operand] & -Index{(1 << stop.operand >> operand) & 1};
     }
     return {stop.line.data + offset, stop.line.step, stop.line.width};
   }
@@ -100,7 +102,7 @@ struct RowRoute : Stops {
     /// Dense words are read at constant offsets, or a register at a time.
     template <class T>
     ULPZERO_KERNEL static void read(const Line& line, const auto& f) {
-      if (line.width == sizeof(T) && line.step == 1)
+      if (line.width == sizeof(T) && line.step == sizeof(T))
         return f(reinterpret_cast<const T*>(line.data));
       with_elements<sizeof(T)>(line, f);
     }
@@ -161,7 +163,7 @@ class Itinerary {
     return rows.line[SortRows::values_in].width != 0 || rows.wide ? width : lesser(width, 4);
   }
 
-  [[nodiscard]] Index scratch_bytes() const { return layout_.bytes(); }
+  [[nodiscard]] Index scratch_bytes() const { return bytes_; }
 
   [[nodiscard]] Stops stops(std::byte* scratch) const {
     Stops stops = stops_;
@@ -184,7 +186,8 @@ class Itinerary {
   /// Narrower elements in an output's memory, packed if its rows are dense.
   [[nodiscard]] Stop within(int operand, int width) const {
     Stop stop = within(operand);
-    if (std::abs(stop.line.step) > 1) stop.line.step *= stop.line.width / width;
+    if (stop.line.width != 0 && std::abs(stop.line.step) == stop.line.width)
+      stop.line.step = stop.line.step < 0 ? -width : width;
     stop.line.width = width;
     return stop;
   }
@@ -192,14 +195,15 @@ class Itinerary {
   Stop scratch(int width) {
     if (width == 0) return {};
     const Index pitch = rows_.length * width;
-    offsets_[arrays_++] = layout_.add(slots_ * pitch);
-    return {{nullptr, 1, width}, pitch};
+    // Not by ScratchLayout, whose stagger would break the bound for short rows of bytes.
+    offsets_[arrays_++] = std::exchange(bytes_, bytes_ + round_up(slots_ * pitch, 64));
+    return {{nullptr, width, width}, pitch};
   }
 
   const SortRows& rows_;
   Index slots_;
   Stops stops_{};
-  ScratchLayout layout_;
+  Index bytes_ = 0;
   Index offsets_[4] = {};
   int arrays_ = 0;
 };

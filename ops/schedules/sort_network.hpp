@@ -10,63 +10,62 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include <ulpzero/backends/sorting.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 struct Network {
-  using Words = Lanes<std::uint32_t>;
   static constexpr int slots = shapes::Network::slots;
   static constexpr int log_slots = log2_of<slots>;
   static constexpr int log_lanes = log2_of<lane_count>;
+  static constexpr bool skewed = shapes::Network::skewed;
+  using Words = Lanes<std::uint32_t>;
+  using Held = Words[slots];
 
   int log_row;
   int log_tile;
   int log_column;
-  int pitch;  ///< From one slot of a column to the next.
 
   Network() = default;
   /// A tile has at least one row, and fills the slots of one group.
   Network(int log_of_row, int log_of_tile)
       : log_row(log_of_row),
         log_tile(log_of_tile),
-        log_column(greater(int{log_slots}, log_row - log_lanes)),
-        pitch((1 << (log_tile - log_column)) + shapes::Network::skew) {}
+        log_column(greater(int{log_slots}, log_row - log_lanes)) {}
 
-  /// With the padding.
-  [[nodiscard]] ULPZERO_FN int size() const { return pitch << log_column; }
   /// What the groups share out: `slots` words for each lane.
   [[nodiscard]] ULPZERO_FN int batches() const { return 1 << (log_tile - log_slots - log_lanes); }
 
-  /// Where word number `rank` of the tile is kept. V is a word, or lanes of them.
+  // The next two take the number of an element of the tile. For two numbers with no bit in common,
+  // what they give for the sum is the sum of what they give.
+
+  /// Its index in an array that lanes read down their columns. V is a word, or lanes of them.
   template <class V>
-  [[nodiscard]] ULPZERO_KERNEL V place(const V& rank) const {
-    return (rank & V((1U << log_column) - 1)) * V(static_cast<std::uint32_t>(pitch)) +
-           (rank >> log_column);
+  [[nodiscard]] ULPZERO_FN V home(const V& number) const {
+    if constexpr (skewed) return number + (number >> log_column);
+    return number;
+  }
+  /// The index of its word.
+  [[nodiscard]] ULPZERO_KERNEL int place(int number) const {
+    if constexpr (skewed) return home(number);
+    return (number & ((1 << log_column) - 1)) * slot_pitch() + (number >> log_column);
   }
 
-  /// Calls f(place of the first lane's word, each lane's rank) for the whole tile.
-  template <class F>
-  ULPZERO_KERNEL void for_slots(Team& team, const F& f) const {
-    for_batches(team, 0, [&](int first, const Words& ranks) {
-      ULPZERO_UNROLL
-      for (int k = 0; k < slots; ++k) f(first + k * pitch, ranks + Words(k));
-    });
-  }
+  /// The length of an array for either of those.
+  [[nodiscard]] ULPZERO_FN int size() const { return home(1 << log_tile); }
 
-  /// Leaves in `words` what make(place, ranks) gives, with each row in order. It is called as the f
-  /// of `for_slots` is, and may read the word that it replaces. Ends with a barrier.
-  template <class Make>
-  ULPZERO_KERNEL void sort(Team& team, std::uint32_t* words, const Make& make) const {
+  /// Has edit(held, ranks) make each batch of words, and sorts each row. `ranks` are the numbers of
+  /// the first slot, and `held` starts with the old words if `again`. Ends with a barrier.
+  template <class Edit>
+  ULPZERO_KERNEL void sort(Team& team, std::uint32_t* words, bool again, const Edit& edit) const {
     // If a lane holds its whole column, nothing needs to go through scratch.
     const int held_levels = log_column == log_slots ? log_row : log_slots;
     for_batches(team, 0, [&](int first, const Words& ranks) {
-      Words held[slots];
-      const Words down = descends(ranks, log_slots);
-      ULPZERO_UNROLL
-      for (int k = 0; k < slots; ++k) held[k] = make(first + k * pitch, ranks + Words(k)) ^ down;
+      Held held;
+      if (again) load(held, words + first, 0);
+      edit(held, ranks);
+      if (log_row > log_slots) complement(held, descends(ranks, log_slots));
       sort_slots<1>(held);
       turn(held, ranks, log_slots);
       ULPZERO_KEEP_LOOP
@@ -75,7 +74,7 @@ struct Network {
         merge_slots<slots / 2>(held, log_slots);
         turn(held, ranks, level);
       }
-      store(held, words + first, pitch);
+      store(held, words + first, 0);
     });
     team.barrier();
 
@@ -86,13 +85,12 @@ struct Network {
       for (int bits = level - lane_bits; bits > 0; bits -= log_slots, lane_bits = 0) {
         const int low = greater(bits - log_slots, 0);
         for_batches(team, low, [&](int first, const Words& ranks) {
-          Words held[slots];
-          ULPZERO_UNROLL
-          for (int k = 0; k < slots; ++k) held[k] = read_lanes(words + first + k * (pitch << low));
+          Held held;
+          load(held, words + first, low);
           if (lane_bits > 0) merge_lanes<lane_count / 2>(held, lane_bits);
           merge_slots<slots / 2>(held, bits - low);
           if (low == 0) turn(held, ranks, level);
-          store(held, words + first, pitch << low);
+          store(held, words + first, low);
         });
         team.barrier();
       }
@@ -100,7 +98,12 @@ struct Network {
   }
 
  private:
-  using Held = Words[slots];
+  [[nodiscard]] ULPZERO_KERNEL int slot_pitch() const {
+    return skewed ? 1 : 1 << (log_tile - log_column);
+  }
+  [[nodiscard]] ULPZERO_KERNEL int column_pitch() const {
+    return skewed ? (1 << log_column) + 1 : 1;
+  }
 
   /// Calls f(place, ranks) with the first word of each batch, whose slots are 2^low apart.
   template <class F>
@@ -112,15 +115,22 @@ struct Network {
         const int column = batch >> log_in_column << log_lanes;
         const int within = batch & ((1 << log_in_column) - 1);
         const int slot = (within >> low << (low + log_slots)) | (within & ((1 << low) - 1));
-        f(slot * pitch + column,
+        f(slot * slot_pitch() + column * column_pitch(),
           reinterpret<std::uint32_t>(((lane_numbers() + column) << log_column) + slot));
       }
     });
   }
 
-  ULPZERO_KERNEL static void store(const Held& held, std::uint32_t* to, int stride) {
+  ULPZERO_KERNEL void load(Held& held, const std::uint32_t* from, int low) const {
     ULPZERO_UNROLL
-    for (int k = 0; k < slots; ++k) write_lanes(to + k * stride, held[k]);
+    for (int k = 0; k < slots; ++k)
+      held[k] = read_lanes(from + k * (slot_pitch() << low), column_pitch());
+  }
+
+  ULPZERO_KERNEL void store(const Held& held, std::uint32_t* to, int low) const {
+    ULPZERO_UNROLL
+    for (int k = 0; k < slots; ++k)
+      write_lanes(to + k * (slot_pitch() << low), column_pitch(), held[k]);
   }
 
   /// All ones where the run of 2^level words that holds a rank is to descend.
@@ -130,9 +140,12 @@ struct Network {
 
   /// From the directions of one level to those of the next.
   ULPZERO_KERNEL void turn(Held& held, const Words& ranks, int level) const {
-    const Words change = descends(ranks, level) ^ descends(ranks, level + 1);
+    if (level < log_row) complement(held, descends(ranks, level) ^ descends(ranks, level + 1));
+  }
+
+  ULPZERO_KERNEL static void complement(Held& held, const Words& where) {
     ULPZERO_UNROLL
-    for (int k = 0; k < slots; ++k) held[k] = held[k] ^ change;
+    for (int k = 0; k < slots; ++k) held[k] = held[k] ^ where;
   }
 
   ULPZERO_KERNEL static void order(Words& low, Words& high) {

@@ -10,11 +10,11 @@
 
 namespace ulpzero::detail {
 
-/// The elements of one row.
+/// The elements of one row. Both sizes are in bytes.
 struct Line {
   std::byte* data = nullptr;
-  Index step = 0;  ///< In elements.
-  int width = 0;   ///< In bytes; 0 if there is no such operand.
+  Index step = 0;
+  int width = 0;  ///< 0 if there is no such operand.
 };
 
 struct SortRows {

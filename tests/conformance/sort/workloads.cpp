@@ -26,9 +26,10 @@ void add_sort_workloads(Table& table) {
 
   // Sorted, reversed, equal and Zipf keys should take at most twice the time of uniform ones.
   constexpr std::int64_t n = two_to(24);
-  for (const Values& values :
-       {between(-1, 1), steps(0, 1, 1, n), steps(n, -1, 1, n), constant(7), zipf(65536)}) {
-    table.push_back(row({n}, values).extra_row());
+  for (const Dims& shape : {Dims{n}, {128, n / 128}}) {
+    for (const Values& values : {between(-1, 1), steps(0, 1, 1, n), constant(7), zipf(65536)})
+      table.push_back(row(shape, values).extra_row());
+    table.push_back(row(shape, steps(n, -1, 1, n)).tag("reversed").extra_row());
   }
 
   table.push_back(row({100}).extra_row());
