@@ -211,9 +211,9 @@ struct FewKernel {
   /// Leaves the best of a row in each of its lanes.
   ULPZERO_KERNEL void merge_lanes(Entry (&best)[kept]) const {
     ULPZERO_KEEP_LOOP
-    for (int distance = 1; distance < 1 << log_span; distance *= 2) {
+    for (int level = 0; level < log_span; ++level) {
       Entry others[kept] = {};
-      exchange(others, best, distance);
+      exchange(others, best, 1 << level);
       keep_best(best, others);
     }
   }
