@@ -1,4 +1,7 @@
 // The sorts, from their declarations in ops/order/sort.hpp.
+// With libstdc++ 12, Clang warns of a deprecated call inside std::stable_sort.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include <ulpzero/tests/conformance/reference.hpp>
 
 #include <algorithm>
