@@ -21,8 +21,9 @@ bool goes_before(Exact a, Exact b) { return a < b || (std::isnan(b) && !std::isn
 std::vector<std::int64_t> order_of(const std::vector<Exact>& x) {
   std::vector<std::int64_t> order(x.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::int64_t i, std::int64_t j) { return goes_before(x[i], x[j]); });
+  std::sort(order.begin(), order.end(), [&](std::int64_t i, std::int64_t j) {
+    return goes_before(x[i], x[j]) || (i < j && !goes_before(x[j], x[i]));
+  });
   return order;
 }
 
