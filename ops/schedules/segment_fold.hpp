@@ -44,7 +44,7 @@ struct SegmentFoldProblem {
   Alarm unless = {};
 };
 
-/// The bytes that `fold_segments` needs. No pointer of the problem has to be set yet, and lowering
+/// The bytes that `fold_segments` needs. The problem's pointers need not be set yet, and lowering
 /// `longest` never raises the answer.
 Index segment_fold_scratch(const Call& call, const SegmentFoldProblem& problem);
 

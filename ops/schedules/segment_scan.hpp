@@ -2,99 +2,17 @@
 //
 // A prefix is its element joined with the total of each aligned block of its segment to its left,
 // smallest first. A lane scans the *pieces* of segments that start in one window of entries, which
-// makes its work even. Earlier launches leave the totals of all full blocks of a piece or more,
-// each under the number of the window of its own size in which it starts.
+// makes its work even. Earlier launches leave the totals of the larger blocks.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-#include <ulpzero/ops/schedules/segment_program.hpp>
+#include <ulpzero/ops/schedules/segment_blocks.hpp>
 #include <ulpzero/ops/schedules/team_loops.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
-
-/// What both kernels see. A column is `pack` elements wide.
-template <class T, int pack>
-struct ScanBlocks {
-  using C = Compute<T>;
-  using Values = PackOf<C, pack>;
-  using Shape = shapes::SegmentScans<sizeof(C)>;
-  static constexpr int log_piece = Shape::log_piece;
-
-  Segments segments;
-  WindowOwners owners;
-  Alarm unless;
-  const Unsigned<sizeof(T)>* in;
-  Index in_stride;
-  Walk<2> columns;
-  Divider width;
-  Word<C>* totals;
-
-  /// Of 2^level pieces.
-  [[nodiscard]] ULPZERO_FN Index windows(int level) const {
-    return segments.entries >> log_piece >> level;
-  }
-  /// The number of the first total of a level.
-  [[nodiscard]] ULPZERO_FN Index base(int level) const {
-    return 2 * windows(0) - (2 * windows(0) >> level);
-  }
-  [[nodiscard]] ULPZERO_KERNEL Word<C>* total(Index number, Index column) const {
-    return totals + (number * width.divisor() + column) * pack;
-  }
-  /// The number of the total of the block that starts at this entry.
-  [[nodiscard]] ULPZERO_KERNEL Index block(int level, Index entry) const {
-    return base(level) + (entry >> (log_piece + level));
-  }
-};
-
-/// Makes the totals of level 0 from the input, or of the levels after `below` from those of that.
-template <class T, int pack>
-struct BlockTotalsKernel {
-  using Blocks = ScanBlocks<T, pack>;
-  using C = typename Blocks::C;
-  using bounds = typename Blocks::Shape;
-
-  Blocks blocks;
-  int below;  ///< -1 for the input.
-  Index items;
-
-  ULPZERO_KERNEL void operator()(Team& team, Index task) const {
-    if (is_raised(blocks.unless)) return;
-    for_items(team, task, items, [&](Index item) {
-      const auto [number, column] = blocks.width.divide(item);
-      make(blocks.base(below + 1) + number, column);
-    });
-  }
-
- private:
-  ULPZERO_KERNEL void make(Index number, Index column) const {
-    int level = below + 1;
-    while (number >= blocks.base(level + 1)) ++level;
-    const Index window = number - blocks.base(level);
-    if (window >= blocks.windows(level)) return;
-    const Index size = Index{1} << (Blocks::log_piece + level);
-    const Range range =
-        full_chunk(blocks.segments.range(blocks.owners.of((window + 1) * size - 1)), window, size);
-    if (range.begin == range.end) return;
-
-    typename Blocks::Values total;
-    if (below < 0) {
-      const auto* const first =
-          blocks.in + (range.begin * blocks.in_stride + blocks.columns.at(column).offset[0]);
-      total = fold_few<Add<C>, Blocks::log_piece>(1 << Blocks::log_piece, [&](int i) {
-        return load_pack<T, pack>(first + i * blocks.in_stride);
-      });
-    } else {
-      const Index first = blocks.block(below, range.begin);
-      total = fold_few<Add<C>, bounds::log_fan>(1 << (level - below), [&](int i) {
-        return load_pack<C, pack>(blocks.total(first + i, column));
-      });
-    }
-    store_pack<C, pack>(blocks.total(number, column), total);
-  }
-};
 
 /// If `staged`, a team takes neighbouring windows of one column through scratch, so that its loads
 /// and stores coalesce. Otherwise neighbouring lanes take neighbouring columns.

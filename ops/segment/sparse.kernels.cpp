@@ -168,7 +168,8 @@ void prepare_matrix(Call& call, CheckedMatrix& a) {
   call.mark_alarm();
   MatrixLayout<T>::Launch::find_cuts(call, rows, alarm,
                                      reinterpret_cast<Cut*>(memory + arrays.cuts));
-  run_fill(call, Tensor(longest, DType::int64, {}), 0);
+  static constexpr std::uint64_t zero = 0;
+  if (!call.planning()) queue.copy(call.op(), longest, &zero, sizeof(zero));
   run_map<1>(call, "longest", count_to(rows.count), FindLongest{rows, longest}, alarm);
   a.longest = rows.entries;
   if (call.planning()) return;
