@@ -126,22 +126,29 @@ struct Staged {
 template <int batch, class Find, class Load, class Put>
 ULPZERO_KERNEL void stage_each(Team& team, int count, const Find& find, const Load& load,
                                const Put& put) {
+  // A full batch has no tests and constant offsets, which takes less than half the instructions.
+  const auto run = [&](auto full, int first) {
+    decltype(find(0)) found[batch];
+    ULPZERO_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      const int i = first + k * lane_count;
+      found[k] = find(full.value ? i : lesser(i, count - 1));
+    }
+    decltype(load(found[0])) loaded[batch];
+    ULPZERO_UNROLL
+    for (int k = 0; k < batch; ++k) loaded[k] = load(found[k]);
+    ULPZERO_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (full.value || first + k * lane_count < count) put(first + k * lane_count, loaded[k]);
+    }
+  };
+  constexpr int share = batch * lane_count;
   team.each([&](int group) {
     ULPZERO_KEEP_LOOP
-    for (int first = group * batch * lane_count; first < count;
-         first += team.groups() * batch * lane_count) {
+    for (int first = group * share; first < count; first += team.groups() * share) {
       each_lane([&](int lane) {
-        const auto place = [&](int k) { return first + lane + k * lane_count; };
-        decltype(find(0)) found[batch];
-        ULPZERO_UNROLL
-        for (int k = 0; k < batch; ++k) found[k] = find(lesser(place(k), count - 1));
-        decltype(load(found[0])) loaded[batch];
-        ULPZERO_UNROLL
-        for (int k = 0; k < batch; ++k) loaded[k] = load(found[k]);
-        ULPZERO_UNROLL
-        for (int k = 0; k < batch; ++k) {
-          if (place(k) < count) put(place(k), loaded[k]);
-        }
+        if (first + share <= count) return run(std::true_type{}, first + lane);
+        run(std::false_type{}, first + lane);
       });
     }
   });

@@ -6,9 +6,10 @@
 //   none()               The total of an empty segment.
 //   plain                Whether it is a floating sum and no more, which has the largest shapes.
 //   may_widen            Whether `result` gives 64 bits, of which the output may take all.
-//   weighted             Whether `weight(entry)` multiplies each row. Its sources are a caller's,
-//                        `source_stride` apart: one above `last_source` reads that row instead, and
-//                        in a tile is reported with `report(entry)`.
+//   weighted             Whether `weights`, `weight_stride` apart, multiply the rows. The sources
+//   are
+//                        then a caller's, `source_stride` apart: one above `last_source` reads that
+//                        row instead, and in a tile is reported with `report(entry)`.
 #pragma once
 
 #include <cstdint>

@@ -190,9 +190,11 @@ struct StrandKernel {
     };
     if constexpr (Program::weighted) {
       using Row = Pair<const Input*, C>;
+      const auto weight = [&program = problem.program](Index entry) {
+        return program.term(Word<Input>{program.weights[entry * program.weight_stride]});
+      };
       return fold_rows(
-          count, false, waiting,
-          [&](int i) { return Row{find(i), problem.program.weight(first + i)}; },
+          count, false, waiting, [&](int i) { return Row{find(i), weight(first + i)}; },
           [&](const Row& row, int j) {
             return each_value(load(row.first, j), [&](const auto& x) { return x * row.second; });
           });

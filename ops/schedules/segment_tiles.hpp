@@ -38,7 +38,9 @@ struct SegmentTileKernel {
   Index slots;  ///< For each column.
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
-    const auto [number, column] = width.divide(task);
+    const Divider::Result split = width.divide(task);
+    const Index number = split.quotient;
+    const Index column = split.remainder;
     Cut cuts[2];
     if (cuts_known) {
       for (int i = 0; i < 2; ++i) cuts[i] = finder.table[number + i];
@@ -111,52 +113,74 @@ struct SegmentTileKernel {
     prefetch(starts, tile.whole, 2 * greater(tile.whole, 0));
   }
 
+  /// Multiplying by strides would double the instructions, so strides of 1 have their own loops.
   ULPZERO_KERNEL void stage_terms(Team& team, Scratch& scratch, const Tile& tile) const {
-    if constexpr (!Program::weighted) {
-      if (rows.sources.data == nullptr) {
-        const Input* const first = tile.column + tile.entry * rows.in_stride;
-        return stage_each<Shape::batch(sizeof(Total))>(
-            team, tile.entries, [&](int i) { return first[i * rows.in_stride]; },
-            [&](Word<Input> word) { return rows.program.term(word); },
-            [&](int i, Total term) { scratch.terms[i] = term; });
+    const bool wide = rows.sources.wide;
+    if constexpr (Program::weighted) {
+      const Program& program = rows.program;
+      if (rows.in_stride == 1 && program.source_stride == 1 && program.weight_stride == 1) {
+        if (wide) return stage_products<std::uint64_t, true>(team, scratch, tile);
+        return stage_products<std::uint32_t, true>(team, scratch, tile);
       }
+      if (wide) return stage_products<std::uint64_t, false>(team, scratch, tile);
+      stage_products<std::uint32_t, false>(team, scratch, tile);
+    } else if (rows.sources.data != nullptr) {
+      if (wide) return stage_gathered<std::uint64_t>(team, scratch, tile);
+      stage_gathered<std::uint32_t>(team, scratch, tile);
+    } else {
+      if (rows.in_stride == 1) return stage_in_order<true>(team, scratch, tile);
+      stage_in_order<false>(team, scratch, tile);
     }
-    if (rows.sources.wide) return gather_terms<std::uint64_t>(team, scratch, tile);
-    gather_terms<std::uint32_t>(team, scratch, tile);
+  }
+
+  ULPZERO_KERNEL Total term_at(const Input* data, Index offset) const {
+    return rows.program.term(Word<Input>{data[offset]});
+  }
+
+  template <bool unit>
+  ULPZERO_KERNEL void stage_in_order(Team& team, Scratch& scratch, const Tile& tile) const {
+    const Index stride = unit ? 1 : rows.in_stride;
+    const Input* const first = tile.column + tile.entry * stride;
+    stage_each<Shape::batch(sizeof(Total))>(
+        team, tile.entries, [](int i) { return i; },
+        [&](int i) { return term_at(first, i * stride); },
+        [&](int i, Total term) { scratch.terms[i] = term; });
   }
 
   template <class I>
-  ULPZERO_KERNEL void gather_terms(Team& team, Scratch& scratch, const Tile& tile) const {
-    constexpr int batch = Shape::batch(sizeof(I) + sizeof(Total));
+  ULPZERO_KERNEL void stage_gathered(Team& team, Scratch& scratch, const Tile& tile) const {
+    const I* const sources = static_cast<const I*>(rows.sources.data) + tile.entry;
+    stage_each<Shape::batch(sizeof(I) + sizeof(Total))>(
+        team, tile.entries, [&](int i) { return sources[i]; },
+        [&](I source) { return term_at(tile.column, static_cast<Index>(source) * rows.in_stride); },
+        [&](int i, Total term) { scratch.terms[i] = term; });
+  }
+
+  template <class I, bool unit>
+  ULPZERO_KERNEL void stage_products(Team& team, Scratch& scratch, const Tile& tile) const {
     const Program& program = rows.program;
-    const auto term = [&](I source) {
-      return program.term(Word<Input>{tile.column[static_cast<Index>(source) * rows.in_stride]});
-    };
-    const auto put = [&](int i, Total value) { scratch.terms[i] = value; };
-    const I* sources = static_cast<const I*>(rows.sources.data);
-    if constexpr (Program::weighted) {
-      sources += tile.entry * program.source_stride;
-      const auto last = static_cast<I>(program.last_source);
-      I highest = 0;
-      stage_each<batch>(
-          team, tile.entries,
-          [&](int i) {
-            return Pair<I, Total>{sources[i * program.source_stride],
-                                  program.weight(tile.entry + i)};
-          },
-          [&](const Pair<I, Total>& entry) {
-            highest = greater(highest, entry.first);
-            return entry.second * term(lesser(entry.first, last));
-          },
-          put);
-      if (highest <= last) return;
-      int bad = 0;
-      while (sources[bad * program.source_stride] <= last) ++bad;
-      program.report(tile.entry + bad);
-    } else {
-      sources += tile.entry;
-      stage_each<batch>(team, tile.entries, [&](int i) { return sources[i]; }, term, put);
-    }
+    const Index in_stride = unit ? 1 : rows.in_stride;
+    const Index source_stride = unit ? 1 : program.source_stride;
+    const Index weight_stride = unit ? 1 : program.weight_stride;
+    const I* const sources = static_cast<const I*>(rows.sources.data) + tile.entry * source_stride;
+    const Input* const weights = program.weights + tile.entry * weight_stride;
+    const auto last = static_cast<I>(program.last_source);
+    I highest = 0;
+    stage_each<Shape::batch((sizeof(I) + sizeof(Total)) * (unit ? 1 : 2))>(
+        team, tile.entries,
+        [&](int i) {
+          return Pair<I, Total>{sources[i * source_stride], term_at(weights, i * weight_stride)};
+        },
+        [&](const Pair<I, Total>& entry) {
+          highest = greater(highest, entry.first);
+          const auto source = static_cast<Index>(lesser(entry.first, last));
+          return entry.second * term_at(tile.column, source * in_stride);
+        },
+        [&](int i, Total term) { scratch.terms[i] = term; });
+    if (highest <= last) return;
+    int bad = 0;
+    while (sources[bad * source_stride] <= last) ++bad;
+    program.report(tile.entry + bad);
   }
 
   ULPZERO_KERNEL void finish(const Tile& tile, int segment, Total total, int count) const {

@@ -27,25 +27,22 @@ struct Products {
   static constexpr bool may_widen = false;
   static constexpr bool weighted = true;
 
-  const Input* values = nullptr;
-  Index value_stride = 0;
+  const Input* weights = nullptr;
+  Index weight_stride = 0;
   Index source_stride = 0;
   std::uint64_t last_source = 0;
   ColumnAlarm report = {};
 
   Products() = default;
   Products(const Csr& a, Index width, const Alarm& alarm)
-      : values(static_cast<const Input*>(a.values.data)),
-        value_stride(a.values.size() > 1 ? a.values.strides[0] : 0),
+      : weights(static_cast<const Input*>(a.values.data)),
+        weight_stride(a.values.size() > 1 ? a.values.strides[0] : 0),
         source_stride(SignedVector(a.columns).stride),
         // A negative int32 is read as one of 2^31 or more.
         last_source(static_cast<std::uint64_t>(
             a.columns.dtype == DType::int64 ? width - 1 : lesser<Index>(width - 1, INT32_MAX))),
         report{alarm, a.offsets.size()} {}
 
-  [[nodiscard]] ULPZERO_KERNEL Compute<T> weight(Index entry) const {
-    return term(Word<T>{values[entry * value_stride]});
-  }
   template <class Words>
   ULPZERO_KERNEL static auto term(const Words& words) {
     return decode<T>(words);
