@@ -127,12 +127,13 @@ struct PutLast {
   ULPZERO_KERNEL Fetched fetch(Index /*iteration*/, const Index* offset) const {
     const Index segment = offset[in_indices];
     const Range range = groups.segments.range(segment);
-    if (range.begin == range.end) return {};
-    const Index row =
-        groups.sources.data != nullptr ? groups.sources[range.end - 1] : range.end - 1;
-    return {static_cast<const T*>(
-                groups.in)[groups.in_origin + row * groups.in_stride + offset[in_taken]],
-            out_origin + groups.segments.key(segment) * out_stride + offset[in_table], true};
+    // An empty segment finds a neighbour's row, which keeps branches from between the loads.
+    const Index entry = greater<Index>(range.end - 1, 0);
+    const Index row = groups.sources.data != nullptr ? groups.sources[entry] : entry;
+    const Index from = groups.in_origin + row * groups.in_stride + offset[in_taken];
+    const bool any = range.begin < range.end;
+    return {any ? static_cast<const T*>(groups.in)[from] : T{},
+            out_origin + groups.segments.key(segment) * out_stride + offset[in_table], any};
   }
   ULPZERO_KERNEL void commit(Index /*iteration*/, const Index* /*offset*/,
                              const Fetched& last) const {

@@ -65,7 +65,6 @@ ULPZERO_KERNEL void map_in_order(const Walk<N>& walk, Index first, Index last, c
     }
     ULPZERO_UNROLL
     for (int i = 0; i < size; ++i) body.commit(first + i, offsets[i], fetched[i]);
-    first += size;
   };
   while (first < last) {
     spot = walk.at(first);
@@ -76,9 +75,9 @@ ULPZERO_KERNEL void map_in_order(const Walk<N>& walk, Index first, Index last, c
     }
     const Index end = lesser(first + spot.run, last);
     if constexpr (batch > 1) {
-      while (first + batch <= end) step(std::integral_constant<int, batch>{});
+      for (; first + batch <= end; first += batch) step(std::integral_constant<int, batch>{});
     }
-    while (first < end) step(std::integral_constant<int, 1>{});
+    for (; first < end; ++first) step(std::integral_constant<int, 1>{});
   }
 }
 

@@ -116,10 +116,10 @@ void sum_reference(const Tensor& source, const Tensor& indices, const Tensor* ke
   for (auto& [row, positions] : sources) {
     if (keys != nullptr) {
       const auto key = [keys, all = Elements(*keys)](std::int64_t i) {
-        return decode<std::int64_t>(keys->dtype, all.load(i));
+        return std::pair(decode<std::int64_t>(keys->dtype, all.load(i)), i);
       };
-      std::stable_sort(positions.begin(), positions.end(),
-                       [&](std::int64_t i, std::int64_t j) { return key(i) < key(j); });
+      std::sort(positions.begin(), positions.end(),
+                [&](std::int64_t i, std::int64_t j) { return key(i) < key(j); });
     }
     for (std::int64_t a = 0; a < table.outer; ++a) {
       for (std::int64_t b = 0; b < table.inner; ++b) {

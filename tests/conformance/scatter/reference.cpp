@@ -44,18 +44,18 @@ void scatter_reference(const Tensors& inputs, int axis, std::optional<ScatterRed
   share_rows(indices.size() / count, count, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t line = first; line < last; ++line) {
       Dims at = index_of(line, lines);
-      std::vector<std::pair<std::int64_t, Bits>> sent;
+      std::vector<std::pair<std::int64_t, std::int64_t>> sent;  // To a row, from a position.
       for (at[axis] = 0; at[axis] < count; ++at[axis]) {
         sent.emplace_back(
             row_at(index, indices.dtype, position_of(at, indices.shape), old.shape[axis]),
-            from.load(position_of(at, source.shape)));
+            position_of(at, source.shape));
       }
-      std::stable_sort(sent.begin(), sent.end(),
-                       [](const auto& a, const auto& b) { return a.first < b.first; });
+      std::sort(sent.begin(), sent.end());
       std::vector<Bits> own;
       for (auto next = sent.begin(); next != sent.end(); own.clear()) {
         at[axis] = next->first;
-        for (; next != sent.end() && next->first == at[axis]; ++next) own.push_back(next->second);
+        for (; next != sent.end() && next->first == at[axis]; ++next)
+          own.push_back(from.load(next->second));
         const std::int64_t position = position_of(at, old.shape);
         if (!reduce) {
           answer.set_bits(position, own.back());
