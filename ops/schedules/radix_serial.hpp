@@ -29,11 +29,7 @@ struct SerialPass : RadixPass<Route> {
       Key keys[tile];
       Place digits[tile];
       load_keys(keys, digits, first, size);
-      int i = 0;
-      for (; i + ways <= size; i += ways) {
-        for (int way = 0; way < ways; ++way) ++tables[way][digits[i + way]];
-      }
-      for (; i < size; ++i) ++tables[0][digits[i]];
+      for_each(size, [&](int i, int way) { ++tables[way][digits[i]]; });
     });
     for (int d = 0; d < radix; ++d) {
       counters[d] = 0;
@@ -64,6 +60,17 @@ struct SerialPass : RadixPass<Route> {
   static_assert(tile % radix == 0 && tile > radix);
   static constexpr int ways = 4;  ///< The steps of a scalar loop that are spelled out.
 
+  /// Calls f(i, some way) for each i below `count`, with neighbours in different ways.
+  template <class F>
+  ULPZERO_KERNEL static void for_each(int count, const F& f) {
+    int i = 0;
+    for (; i + ways <= count; i += ways) {
+      for (int way = 0; way < ways; ++way) f(i + way, way);
+    }
+    ULPZERO_KEEP_LOOP
+    for (; i < count; ++i) f(i, 0);
+  }
+
   ULPZERO_KERNEL void load_keys(Key* keys, Place* digits, Index first, int size) const {
     ends.read_keys([&](auto in) {
       for (int i = 0; i < size; ++i) keys[i] = in[first + i];
@@ -82,9 +89,7 @@ struct SerialPass : RadixPass<Route> {
         const Place start = std::exchange(next[digits[0]], next[digits[0]] + block);
         for (int i = 0; i < block; ++i) digits[i] = start + static_cast<Place>(i);
       } else {
-        for (int i = 0; i < block; i += ways) {
-          for (int way = 0; way < ways; ++way) digits[i + way] = next[digits[i + way]]++;
-        }
+        for_each(block, [&](int i, int /*way*/) { digits[i] = next[digits[i]]++; });
       }
     }
     for (int i = 0; i < size; ++i) digits[i] = next[digits[i]]++;
@@ -96,10 +101,7 @@ struct SerialPass : RadixPass<Route> {
     // Keys that count up take the digits in turn. Their places are a power of two apart, and would
     // evict each other from the cache, so they are written a digit at a time.
     const bool cycles = size == tile && places[radix] - places[0] < radix / 16;
-    if (!cycles) {
-      for (int i = 0; i < size; ++i) put(i);
-      return;
-    }
+    if (!cycles) return for_each(size, [&](int i, int /*way*/) { put(i); });
     ULPZERO_KEEP_LOOP
     for (int first = 0; first < radix; ++first) {
       for (int i = 0; i < tile; i += radix) put(first + i);
