@@ -158,7 +158,7 @@ TEST_SUITE("segments" * needs_float32) {
         const Case c = sparse_product(product(columns),
                                       with_columns(scattered(lopsided(400, 12000), 90), type));
         for (const std::int64_t column :
-             {std::int64_t{90}, {-1}, highest(type), -highest(type) - 1}) {
+             {std::int64_t{90}, std::int64_t{-1}, highest(type), -highest(type) - 1}) {
           const std::int64_t first = column == 90 ? 11998 : 4321;
           check_changes_refused(c, 1, {{11999, column}, {first + 1, column}, {first, column}},
                                 "column " + std::to_string(column) + " at position " +
