@@ -55,6 +55,11 @@ set(host_flags ${flags})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC cannot flatten a kernel through the clones that these make, and leaves calls in its loops.
   list(APPEND host_flags -fno-ipa-sra -fno-ipa-cp)
+  if(ULPZERO_SANITIZE)
+    # The same checks in small functions, which compile three times as fast.
+    list(APPEND host_flags --param=asan-instrumentation-with-call-threshold=0
+      -fno-inline-functions-called-once)
+  endif()
 endif()
 set(kokkos_flags ${flags})
 set(kokkos_launcher ${CMAKE_CXX_COMPILER_LAUNCHER})

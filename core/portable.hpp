@@ -7,8 +7,8 @@
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define ULPZERO_FN __attribute__((host)) __attribute__((device, always_inline)) inline
-#elif defined(ULPZERO_DEVICE_SIDE) || !defined(__OPTIMIZE__)
-// Emulated lanes are long arrays: forcing them inline would only slow the build.
+#elif defined(ULPZERO_DEVICE_SIDE) || defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+// Emulated lanes and sanitized accesses are long: forcing them inline would only slow the build.
 #define ULPZERO_FN inline
 #else
 #define ULPZERO_FN __attribute__((always_inline)) inline

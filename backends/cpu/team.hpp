@@ -36,7 +36,10 @@ class PerGroup {
 };
 
 template <class Kernel>
-[[gnu::flatten]] void run_tasks(const void* pointer, Index first, Index last) {
+#ifndef __SANITIZE_ADDRESS__
+[[gnu::flatten]]
+#endif
+void run_tasks(const void* pointer, Index first, Index last) {
   // A copy, so that the compiler can see that no store changes it.
   const Kernel kernel = *static_cast<const Kernel*>(pointer);
   alignas(64) std::byte scratch[cpu_team_scratch];

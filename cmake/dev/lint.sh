@@ -37,7 +37,7 @@ lint() {
   configure ci-sanitized -DULPZERO_BUILD_TESTS=ON >/dev/null
   configure ci-hip -DULPZERO_BUILD_TESTS=ON >/dev/null
   # Only GCC knows the first of these, and only hipcc the second.
-  sed -i 's/ -fno-ipa-[a-z]*//g' build/ci-sanitized/compile_commands.json
+  sed -Ei 's/ (-fno-ipa|-fno-inline|--param)[^ "]*//g' build/ci-sanitized/compile_commands.json
   sed -i 's/--amdgpu-target=/--offload-arch=/' build/ci-hip/compile_commands.json
   local gpu=('backends/gpu/*.cpp' 'backends/hip/*.cpp') status=0
 
