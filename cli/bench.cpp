@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <cstring>
 #include <iomanip>
 #include <iostream>
 
+#include <ulpzero/cli/atomic_file.hpp>
 #include <ulpzero/cli/commands.hpp>
 #include <ulpzero/cli/output.hpp>
 #include <ulpzero/cli/select.hpp>
@@ -13,9 +15,9 @@ namespace ulpzero::cli {
 namespace {
 
 using conformance::Case;
+using Kind = conformance::Values::Kind;
 
 Json json_of_operands(const std::vector<conformance::Operand>& operands) {
-  using Kind = conformance::Values::Kind;
   Json list = Json::array();
   for (const conformance::Operand& operand : operands) {
     Json json{{"dtype", name_of(operand.dtype)},
@@ -46,6 +48,33 @@ Json json_of_row(const Case& c, const conformance::Benchmark& row,
     json[key] = std::visit([](const auto& value) { return Json(value); }, option);
   }
   return json;
+}
+
+/// Whether any generator of normal or uniform numbers would make an input like this.
+bool is_noise(const conformance::Operand& input) {
+  const Kind kind = input.values.kind;
+  return !input.edit && (kind == Kind::normal || kind == Kind::varied || kind == Kind::between ||
+                         kind == Kind::uniform);
+}
+
+/// Writes the inputs that are not noise, and names each file in the row.
+void save_inputs(const Case& c, const std::string& prefix, Json& row) {
+  if (std::all_of(c.inputs.begin(), c.inputs.end(), is_noise)) return;
+  const conformance::Instance instance(Executor::host(), c);
+  for (std::size_t i = 0; i < c.inputs.size(); ++i) {
+    if (is_noise(c.inputs[i])) continue;
+    const Tensor input = conformance::distinct(instance.input_tensors()[i]);
+    const conformance::Elements elements(input);
+    const auto width = static_cast<std::size_t>(size_of(input.dtype));
+    std::string bytes(static_cast<std::size_t>(input.size()) * width, '\0');
+    for (std::size_t at = 0; at * width < bytes.size(); ++at) {
+      const conformance::Bits bits = elements.load(static_cast<std::int64_t>(at));
+      std::memcpy(&bytes[at * width], &bits, width);
+    }
+    const std::string path = prefix + "-" + std::to_string(i) + ".bin";
+    AtomicFile(path).write(bytes);
+    row["inputs"][i]["file"] = path;
+  }
 }
 
 template <class... Cells>
@@ -85,6 +114,8 @@ ExitStatus run_bench(const BenchOptions& options, bool json) {
     const conformance::Benchmark row = c->benchmark.value_or(conformance::Benchmark{});
     const perf::Measurement measured = bench.measure(*c);
     rows.push_back(json_of_row(*c, row, measured));
+    if (!options.inputs.empty())
+      save_inputs(*c, options.inputs + "/input-" + std::to_string(rows.size()), rows.back());
     if (json) continue;
     print_row(c->name, measured.time_us,
               static_cast<double>(measured.bytes) / measured.time_us / 1e3,

@@ -34,6 +34,7 @@ struct PlanOptions {
 
 struct BenchOptions {
   std::vector<std::string> filters;
+  std::string inputs;  ///< A folder, or empty.
   bool core = false;
   bool cold = false;
   bool host = false;

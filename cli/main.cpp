@@ -90,6 +90,8 @@ void describe_options(CLI::App& command, BenchOptions& options) {
   command.add_flag("--core", options.core, "Only the rows that count in the comparison");
   command.add_flag("--cold", options.cold, "Flush the cache before each timed call");
   command.add_flag("--host", options.host, "Time the CPU backend of a GPU build");
+  command.add_option("--save-inputs", options.inputs, "Write inputs that are not plain noise here")
+      ->check(CLI::ExistingDirectory);
 }
 
 int run(int argc, char** argv) {

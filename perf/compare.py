@@ -11,6 +11,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -58,9 +59,9 @@ def confine_to(threads: int) -> None:
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
 
 
-def run_bench(arguments: argparse.Namespace) -> dict[str, Any]:
+def run_bench(arguments: argparse.Namespace, inputs: str) -> dict[str, Any]:
     ulpzero, device = arguments.ulpzero, arguments.device
-    command = [str(ulpzero.absolute()), "bench", "--json"]
+    command = [str(ulpzero.absolute()), "bench", "--json", f"--save-inputs={inputs}"]
     command += [f"--filter={pattern}" for pattern in arguments.filter]
     command += ["--core"] if arguments.core else []
     command += ["--host"] if device == "cpu" else []
@@ -141,11 +142,7 @@ def mean_speedups(rows: list[Row], names: Iterable[str]) -> dict[str, dict[str, 
     return means
 
 
-def main() -> None:
-    arguments = parse_arguments()
-    confine_to(arguments.threads)
-    # ulpzero goes first, before any peer holds memory or keeps threads spinning.
-    report = run_bench(arguments)
+def compare(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
     peers = dict(load_peers(arguments.peers, arguments.device))
 
     setting = [report["device"]["name"], f"copy {report['copy_bytes_per_second'] / 1e9:.0f} GB/s"]
@@ -180,6 +177,14 @@ def main() -> None:
         print("\nGeometric mean of the speed-up on the core rows:")
     for name, mean in means.items():
         print(f"- over {name}: {mean['speedup']:.2f}x ({mean['rows']} rows)")
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    confine_to(arguments.threads)
+    with tempfile.TemporaryDirectory() as inputs:
+        # ulpzero goes first, before any peer holds memory or keeps threads spinning.
+        compare(arguments, run_bench(arguments, inputs))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, Protocol
 
-PEER_NAMES = ["torch", "torch.compile", "jax"]
+PEER_NAMES = ["torch", "torch.compile", "jax", "numpy"]
 
-# The operators that have core rows. The peers that compile each row are timed on these alone.
+# The peers that compile each row are timed on these alone. Sorts compile to their eager kernels.
 CORE_OPS = (
     *("sum", "var", "argmax", "softmax", "take_gradient", "add", "tanh", "exp", "copy"),
     *("cumulative_sum", "layer_norm", "cross_entropy_with_gradient"),
@@ -15,12 +15,11 @@ Row = dict[str, Any]  # One of the rows that `ulpzero bench --json` prints.
 Operand = dict[str, Any]  # One of a row's inputs or outputs.
 Call = Callable[[], Any]
 
-# Indices, before rounding down, from an array `u` that is uniform in [0, 1).
-DISTRIBUTIONS: dict[str, Callable[[Any, int], Any]] = {
-    "uniform": lambda u, length: u * length,
-    "zipf": lambda u, length: length**u - 1,
-    "equal": lambda u, length: u * 0,
-}
+
+def distinct_shape(operand: Operand) -> list[int]:
+    """The shape with each broadcast axis cut to 1: that of the elements in the operand's file."""
+    axes = zip(operand["shape"], operand["strides"], strict=True)
+    return [extent if stride else 1 for extent, stride in axes]
 
 
 def with_scalars(row: Row, tensors: Iterable[Any]) -> list[Any]:
@@ -49,6 +48,10 @@ def load_peer(name: str, device: str) -> Peer:
         from peers.jax_peer import Jax
 
         return Jax(device)
+    if name == "numpy":
+        from peers.numpy_peer import NumPy
+
+        return NumPy(device)
 
     from peers.torch_peer import TorchCompiled, TorchEager
 

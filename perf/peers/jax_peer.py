@@ -8,8 +8,9 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 
-from peers import CORE_OPS, DISTRIBUTIONS, Call, Operand, Row, with_scalars
+from peers import CORE_OPS, Call, Operand, Row, with_scalars
 
 
 def one_axis(row: Row) -> int | None:
@@ -25,7 +26,16 @@ def cross_entropy(logits: jax.Array, labels: jax.Array) -> jax.Array:
     return jnp.mean(jax.nn.logsumexp(logits, 1) - picked)
 
 
+def sort(row: Row, x: jax.Array) -> Any:
+    axis = row["axis"][0]
+    if not row["indices"]:
+        return jax.lax.sort(x, axis, is_stable=True)
+    return jax.lax.sort_key_val(x, jax.lax.broadcasted_iota(jnp.int64, x.shape, axis), axis)
+
+
 OPS: dict[str, Callable[..., Any]] = {
+    "sort": sort,
+    "top_k": lambda row, x: jax.lax.top_k(jnp.moveaxis(x, row["axis"][0], -1), row["k"]),
     "sum": lambda row, x: jnp.sum(x, tuple(row["axis"])),
     "var": lambda row, x: jnp.var(x, tuple(row["axis"])),
     "argmax": lambda row, x: jnp.argmax(x, one_axis(row)),
@@ -51,12 +61,16 @@ def memory_order(operand: Operand) -> list[int] | None:
     return order
 
 
-def make_input(row: Row, operand: Operand, shape: list[int]) -> jax.Array:
+def make_input(operand: Operand, order: list[int]) -> jax.Array:
+    if "file" in operand:
+        saved = np.fromfile(operand["file"], jnp.dtype(operand["dtype"]))
+        return jnp.asarray(saved.reshape(operand["shape"]).transpose(order))
+    return jax.jit(lambda: make_noise(operand, [operand["shape"][axis] for axis in order]))()
+
+
+def make_noise(operand: Operand, shape: list[int]) -> jax.Array:
     key = jax.random.key(0, impl="rbg")
-    if "distribution" in row and operand["dtype"] == "int64":
-        u = jax.random.uniform(key, shape, jnp.float64)
-        values = DISTRIBUTIONS[row["distribution"]](u, row["length"])
-    elif "range" in operand:
+    if "range" in operand:
         values = jax.random.uniform(key, shape, jnp.float64, *operand["range"])
     else:
         values = jax.random.normal(key, shape, jnp.float32)
@@ -64,7 +78,7 @@ def make_input(row: Row, operand: Operand, shape: list[int]) -> jax.Array:
 
 
 class Jax:
-    ops: Collection[str] = CORE_OPS
+    ops: Collection[str] = (*CORE_OPS, "sort", "top_k")
 
     def __init__(self, device: str) -> None:
         os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # PyTorch shares the card.
@@ -76,18 +90,18 @@ class Jax:
 
     def calls(self, row: Row) -> list[Call]:
         # JAX has no strides. It gets the data in memory order, and a transpose that jit can fuse.
-        makers, transposes = [], []
+        arrays, transposes = [], []
         for operand in row["inputs"]:
             order = memory_order(operand)
             if order is None:
                 return []
-            makers.append(partial(make_input, row, operand, [operand["shape"][a] for a in order]))
+            arrays.append(make_input(operand, order))
             transposes.append([order.index(axis) for axis in range(len(order))])
 
-        def op(*arrays: jax.Array) -> Any:
-            return OPS[row["op"]](row, *with_scalars(row, map(jnp.transpose, arrays, transposes)))
+        def op(*stored: jax.Array) -> Any:
+            return OPS[row["op"]](row, *with_scalars(row, map(jnp.transpose, stored, transposes)))
 
-        return [partial(jax.jit(op), *jax.jit(lambda: [make() for make in makers])())]
+        return [partial(jax.jit(op), *arrays)]
 
     def wait(self, result: Any) -> None:
         jax.block_until_ready(result)

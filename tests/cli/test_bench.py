@@ -1,13 +1,16 @@
 """`ulpzero bench`: what it reports, not how fast anything is."""
 
+import statistics
+
 import pytest
 
 SUM = "sum/float32/851968x2/axis1/normal"
 GRADIENT = "take_gradient/float32/10497x512/*"
 
 
-def test_json_describes_each_call_well_enough_to_repeat_it(ulpzero):
-    result = ulpzero.json("bench", "--host", "--filter", SUM, "--filter", GRADIENT)
+def test_json_describes_each_call_well_enough_to_repeat_it(ulpzero, tmp_path):
+    filters = ("--filter", SUM, "--filter", GRADIENT)
+    result = ulpzero.json("bench", "--host", *filters, "--save-inputs", tmp_path)
     assert list(result) == ["device", "copy_bytes_per_second", "rows"]
     assert result["device"]["backend"] == "cpu"
     for row in result["rows"]:
@@ -28,10 +31,19 @@ def test_json_describes_each_call_well_enough_to_repeat_it(ulpzero):
         "core": True,
     }
     assert gradient["inputs"][0]["shape"] == [4096, 512]
-    assert (gradient["indices"], gradient["length"]) == (4096, 10497)
-    assert gradient["distribution"] == "zipf"
+    (saved,) = tmp_path.iterdir()
+    assert gradient["inputs"][1]["file"] == str(saved)
+    indices = memoryview(saved.read_bytes()).cast("q")
+    assert len(indices) == 4096
+    assert min(indices) == 0
+    assert statistics.median(indices) == pytest.approx(10497**0.5, rel=0.2)  # Zipf's.
+    assert 10000 < max(indices) < 10497
     assert gradient["bytes"] == (4096 + 10497) * 512 * 4 + 4096 * 8
     assert gradient["scratch_bytes"] > 0
+
+
+def test_a_missing_folder_for_inputs_is_refused(ulpzero, tmp_path):
+    assert "absent" in ulpzero("bench", "--save-inputs", tmp_path / "absent", status=2).stderr
 
 
 def test_core_picks_the_rows_that_count(ulpzero):

@@ -98,7 +98,7 @@ def test_times_from_another_device_are_refused(run):
         run("--device=cuda")
 
 
-@pytest.mark.parametrize("argument", ["--peers=numpy", "--threads=0", "--ulpzero=absent"])
+@pytest.mark.parametrize("argument", ["--peers=absent", "--threads=0", "--ulpzero=absent"])
 def test_a_wrong_call_ends_with_status_2(run, argument):
     with pytest.raises(SystemExit, match="2"):
         run(argument)

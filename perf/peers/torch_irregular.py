@@ -1,0 +1,138 @@
+"""PyTorch's ways to sort, select, scatter and work on segments.
+
+Each function takes a row, its outputs and its inputs, and lists the calls that compute it.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor
+
+from peers import Call, Row
+
+Outputs = list[Tensor]
+
+
+def axis(row: Row) -> int:
+    return int(row["axis"][0])
+
+
+def sort(row: Row, out: Outputs, x: Tensor, values: Tensor | None = None) -> list[Call]:
+    both = (torch.empty_like(x), torch.empty_like(x, dtype=torch.int64))
+    descending = bool(row["descending"])
+    call = partial(torch.sort, x, stable=True, dim=axis(row), descending=descending, out=both)
+    if values is None:
+        return [call]
+    return [lambda: torch.gather(values, axis(row), call()[1], out=out[1])]
+
+
+def top_k(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+    return [partial(torch.topk, x, row["k"], axis(row), bool(row["largest"]), out=tuple(out))]
+
+
+def random_permutation(row: Row, out: Outputs) -> list[Call]:
+    if out[0].dim() == 1:
+        return [partial(torch.randperm, len(out[0]), out=out[0])]
+    return [lambda: torch.rand(out[0].shape, device=out[0].device).argsort(axis(row))]
+
+
+def random_categorical(row: Row, out: Outputs, weights: Tensor) -> list[Call]:
+    return [partial(torch.multinomial, weights, row["draws"], True, out=out[0])]
+
+
+def searchsorted(row: Row, out: Outputs, ordered: Tensor, values: Tensor) -> list[Call]:
+    return [partial(torch.searchsorted, ordered, values, side=row["side"], out=out[0])]
+
+
+def compress(row: Row, out: Outputs, mask: Tensor, x: Tensor) -> list[Call]:
+    if not row["axis"]:
+        return [partial(torch.masked_select, x, mask), lambda: x[mask]]
+    return [lambda: x.index_select(axis(row), mask.nonzero().view(-1))]
+
+
+def nonzero(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+    return [x.nonzero]
+
+
+def unique(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+    return [partial(torch.unique, x, True, bool(row["inverse"]), bool(row["counts"]))]
+
+
+def bincount(row: Row, out: Outputs, x: Tensor, weights: Tensor | None = None) -> list[Call]:
+    return [partial(torch.bincount, x, weights, row["bins"])]
+
+
+def histogram(row: Row, out: Outputs, x: Tensor, *others: Tensor) -> list[Call]:
+    if not others:
+        return [partial(torch.histc, x, row["bins"], row["low"], row["high"])]
+    if x.is_cuda:
+        return []
+    weight = others[-1] if row["weighted"] else None
+    if "low" not in row:
+        return [partial(torch.histogram, x, others[0], weight=weight)]
+    limits = (row["low"], row["high"])
+    return [partial(torch.histogram, x, row["bins"], range=limits, weight=weight)]
+
+
+def take(row: Row, out: Outputs, table: Tensor, indices: Tensor) -> list[Call]:
+    return [partial(torch.index_select, table, axis(row), indices, out=out[0])]
+
+
+def take_gradient(row: Row, out: Outputs, grad: Tensor, indices: Tensor) -> list[Call]:
+    return [
+        lambda: out[0].zero_().index_add_(0, indices, grad),
+        partial(torch.ops.aten.embedding_dense_backward, grad, indices, len(out[0]), -1, False),
+    ]
+
+
+def index_add(row: Row, out: Outputs, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
+    x = x.flatten(axis(row), axis(row) + indices.dim() - 1)
+    return [partial(table.index_add_, axis(row), indices.flatten(), x)]
+
+
+def take_along_axis(row: Row, out: Outputs, x: Tensor, indices: Tensor) -> list[Call]:
+    return [partial(torch.gather, x, axis(row), indices, out=out[0])]
+
+
+def scatter(row: Row, out: Outputs, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
+    if "reduce" not in row:
+        return [partial(table.scatter_, axis(row), indices, x)]
+    reduce = {"min": "amin", "max": "amax"}.get(row["reduce"], row["reduce"])
+    own = bool(row["include_self"])
+    return [partial(table.scatter_reduce_, axis(row), indices, x, reduce, include_self=own)]
+
+
+def segment_reduce(row: Row, out: Outputs, x: Tensor, offsets: Tensor) -> list[Call]:
+    reduce = row["op"].removeprefix("segment_")
+    return [partial(torch.segment_reduce, x, reduce, offsets=offsets, axis=axis(row))]
+
+
+def sparse_product(row: Row, out: Outputs, *tensors: Tensor) -> list[Call]:
+    """This is MKL on the CPU and cuSPARSE on a GPU. Neither checks the matrix."""
+    offsets, columns, values, x = tensors
+    shape = (len(out[0]), len(x))
+    matrix = torch.sparse_csr_tensor(offsets, columns, values, shape, check_invariants=False)
+    product = torch.addmv if x.dim() == 1 else torch.addmm
+    return [partial(product, out[0], matrix, x, beta=0, out=out[0])]
+
+
+WAYS: dict[str, Callable[..., list[Call]]] = {
+    **dict.fromkeys(["sort", "argsort", "sort_by_key"], sort),
+    "top_k": top_k,
+    "random_permutation": random_permutation,
+    "random_categorical": random_categorical,
+    "searchsorted": searchsorted,
+    "compress": compress,
+    "nonzero": nonzero,
+    "unique": unique,
+    "bincount": bincount,
+    "histogram": histogram,
+    "take": take,
+    "take_gradient": take_gradient,
+    "index_add": index_add,
+    "take_along_axis": take_along_axis,
+    **dict.fromkeys(["scatter", "scatter_reduce"], scatter),
+    **{f"segment_{reduce}": segment_reduce for reduce in ("sum", "mean", "min", "max")},
+    **dict.fromkeys(["spmv", "spmm"], sparse_product),
+}
