@@ -1,4 +1,6 @@
 // Launches stay within the limits, and scratch within its bounds, at sizes that no test could run.
+#include <set>
+
 #include <ulpzero/backends/scratch.hpp>
 #include <ulpzero/tests/conformance/runner.hpp>
 #include <ulpzero/tests/unit/support.hpp>
@@ -83,8 +85,10 @@ TEST_SUITE("plan" * needs_float32) {
         }
       }
     }
+    std::set<std::string> irregular{"take_gradient"};
+    for (const Case& c : each_irregular({2, 2}, 1)) irregular.insert(c.op);
     for (const Case& c : cases) {
-      if (c.op.starts_with("take")) continue;
+      if (irregular.contains(c.op)) continue;
       CAPTURE(c.name);
       const Operand& first = c.inputs.empty() ? c.outputs[0] : c.inputs[0];
       const std::int64_t input = first.descriptor().size() * size_of(first.dtype);
