@@ -22,7 +22,6 @@ std::string describe(const Values& values) {
 Case of_x(const Call& call) {
   Case c = without_axis(call);
   c.inputs = {{call.dtype, call.shape, call.layout, call.values}};
-  c.options["distribution"] = describe(call.values);
   return c;
 }
 
@@ -112,7 +111,6 @@ Case compressing(const Call& call, const Mask& mask, std::optional<std::int64_t>
   Case c(call);
   const Operand x{call.dtype, call.shape, call.layout, call.values};
   c.tag("where_" + describe(mask.values)).tag(name_of(mask.layout));
-  c.options["distribution"] = describe(mask.values);
   CompressOptions options;
   std::optional<int> axis;
   Dims mask_shape = call.shape;

@@ -36,11 +36,8 @@ Operand anywhere(const Dims& shape, std::int64_t length, DType type, const Layou
 Case with_indices(Call call, int axis, const Operand& indices) {
   call.axis = call.single_axis(axis);
   Case c(call);
-  const std::string distribution = name_of(indices.values);
   c.tag("at_" + spell(indices.shape, "scalar")).tag(std::string(name_of(indices.dtype)));
-  c.tag(distribution).tag(name_of(indices.layout));
-  c.options["indices"] = indices.descriptor().size();
-  c.options["distribution"] = distribution.starts_with("all") ? "equal" : distribution;
+  c.tag(name_of(indices.values)).tag(name_of(indices.layout));
   if (c.axes[0] >= 0 && c.axes[0] < call.shape.size()) {
     c.options["length"] = call.shape[static_cast<int>(c.axes[0])];
   }

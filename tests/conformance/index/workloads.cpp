@@ -24,7 +24,6 @@ Case assembly(std::int64_t side, std::int64_t width, const Layout& layout) {
   };
   Case c = indexing({"index_add", DType::float64, {n * n * n, width}, 0, layout, normal(), layout},
                     corners);
-  c.options["distribution"] = "hexahedra";
   return c.tag("hexahedra");
 }
 

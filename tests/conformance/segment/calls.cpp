@@ -90,7 +90,6 @@ Case sparse_product(const Call& call, const Pattern& pattern, bool checked_once)
   Case c = without_axis(named);
   pattern.rows.describe(c);
   c.tag("at_" + std::string(name_of(pattern.dtype))).tag(name_of(pattern.layout));
-  if (pattern.side != 0) c.options["side"] = pattern.side;
 
   const Dims entries{pattern.rows.length()};
   c.inputs = {pattern.rows.operand(),

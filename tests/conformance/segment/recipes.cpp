@@ -54,9 +54,6 @@ void Partition::describe(Case& c) const {
   c.tag(name + "_" + std::to_string(count) + "_of_" + std::to_string(entries));
   if (margin != 0) c.tag("margin" + std::to_string(margin));
   c.tag(std::string(name_of(dtype))).tag(name_of(layout));
-  c.options["partition"] = name;
-  c.options["segments"] = count;
-  c.options["entries"] = entries;
 }
 
 Partition Partition::with_margin(std::int64_t unused) const {
@@ -134,8 +131,7 @@ Pattern stencil(int points, std::int64_t side) {
           [=](std::int64_t row, std::int64_t /*first*/, std::int64_t /*count*/,
               std::vector<std::int64_t>& columns) {
             for_neighbours(points, side, row, [&](std::int64_t at) { columns.push_back(at); });
-          },
-          side};
+          }};
 }
 
 }  // namespace ulpzero::conformance

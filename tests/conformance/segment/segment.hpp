@@ -57,7 +57,6 @@ struct Pattern {
   std::function<void(std::int64_t row, std::int64_t first, std::int64_t count,
                      std::vector<std::int64_t>& columns)>
       columns;
-  std::int64_t side = 0;  ///< Of a stencil's grid.
   DType dtype = DType::int32;
   Layout layout = {};  ///< Of the columns and the values.
 };

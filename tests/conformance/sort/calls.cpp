@@ -16,7 +16,6 @@ Case sorting(const Call& call, const Sorting& how) {
   c.tag(name_of(how.beside));
   c.options["descending"] = std::int64_t{how.descending ? 1 : 0};
   c.options["indices"] = std::int64_t{how.indices ? 1 : 0};
-  c.options["distribution"] = name_of(call.values);
 
   c.inputs = {{call.dtype, call.shape, call.layout, call.values}};
   c.outputs = {{gives_keys ? call.dtype : DType::int64, call.shape, call.out}};
