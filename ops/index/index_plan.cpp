@@ -1,10 +1,5 @@
 #include <ulpzero/ops/index/index_plan.hpp>
 
-#include <mutex>
-#include <set>
-#include <string>
-#include <utility>
-
 #include <ulpzero/core/overlap.hpp>
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/index/plan_state.hpp>
@@ -12,19 +7,6 @@
 namespace ulpzero {
 namespace detail {
 namespace {
-
-/// The plans that hold memory, which must go back before Kokkos ends.
-struct LivePlans {
-  std::mutex mutex;
-  std::set<PlanState*> states;
-  bool hooked = false;
-};
-
-LivePlans& live_plans() {
-  // Never destroyed: a plan may be a static variable itself.
-  static auto* const plans = new LivePlans;
-  return *plans;
-}
 
 /// Dense, with the axes in the order in which those of `indices` lie. What goes with the indices
 /// usually lies in that order too, and an offset into the copy is then the number of its row.
@@ -42,62 +24,27 @@ ConstTensor dense_like(const ConstTensor& indices, DType dtype) {
   return copy;
 }
 
-std::string name_of(const Queue::Identity& identity) {
-  return identity.on_device ? "GPU " + std::to_string(identity.device) : "the CPU";
-}
-
 }  // namespace
 
 PlanState::PlanState(Call& call, const ConstTensor& indices, Index length,
                      const std::optional<ConstTensor>& keys)
     : sorted_{dense_like(indices, length <= Index{1} << 31 ? DType::int32 : DType::int64), length},
-      home_(call.queue().identity()) {
+      memory_(call) {
   if (indices.size() == 0) return;
   const auto allocate = [&](Index bytes) {
-    bytes_ = bytes;
-    if (call.planning()) return call.lease(0);
-    memory_ = call.queue().allocate(call.op(), "ulpzero::IndexPlan", bytes);
-    return static_cast<std::byte*>(memory_.get());
+    return memory_.allocate(call, "ulpzero::IndexPlan", bytes);
   };
   on_side<PlanKernels>(call,
                        [&](auto kernels) { kernels.make(call, indices, keys, sorted_, allocate); });
   await_check(call, indices, -1, length);
-  if (!memory_) return;
-
-  LivePlans& live = live_plans();
-  const std::lock_guard lock(live.mutex);
-  if (!std::exchange(live.hooked, true)) at_finalize(free_all);
-  live.states.insert(this);
-}
-
-PlanState::~PlanState() {
-  const std::lock_guard lock(live_plans().mutex);
-  live_plans().states.erase(this);
-}
-
-void PlanState::free_all() {
-  LivePlans& live = live_plans();
-  const std::lock_guard lock(live.mutex);
-  for (PlanState* const state : std::exchange(live.states, {})) state->memory_.reset();
-  live.hooked = false;
 }
 
 const SortedIndices& PlanState::open(const Call& call, const IndexPlan& plan) {
   if (!plan.state_) {
     call.fail(ErrorKind::value, "the plan is empty: it was given no indices, or was moved from");
   }
-  const PlanState& state = *plan.state_;
-  const Queue::Identity here = call.queue().identity();
-  if (here.on_device != state.home_.on_device || here.device != state.home_.device) {
-    call.fail(ErrorKind::value, "the plan was made on ", name_of(state.home_),
-              " but this call runs on ", name_of(here));
-  }
-  if (state.bytes() < state.bytes_ && !call.planning()) {
-    call.fail(
-        ErrorKind::value,
-        "the plan holds no memory: it was made inside ulpzero::plan, or Kokkos has ended since");
-  }
-  return state.sorted_;
+  plan.state_->memory_.check(call);
+  return plan.state_->sorted_;
 }
 
 }  // namespace detail

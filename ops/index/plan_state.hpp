@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
+#include <ulpzero/backends/kept_memory.hpp>
 #include <ulpzero/ops/index/index_plan.hpp>
 #include <ulpzero/ops/index/kernels.hpp>
 
@@ -14,23 +14,16 @@ class PlanState {
   /// Of arguments that have been checked, but for the values of the indices.
   PlanState(Call& call, const ConstTensor& indices, Index length,
             const std::optional<ConstTensor>& keys);
-  ~PlanState();
-  PlanState(const PlanState&) = delete;
-  PlanState& operator=(const PlanState&) = delete;
 
   /// Throws unless this call can use the plan.
   static const SortedIndices& open(const Call& call, const IndexPlan& plan);
 
   [[nodiscard]] const SortedIndices& sorted() const { return sorted_; }
-  [[nodiscard]] Index bytes() const { return memory_ ? bytes_ : 0; }
+  [[nodiscard]] Index bytes() const { return memory_.bytes(); }
 
  private:
-  static void free_all();
-
   SortedIndices sorted_;
-  Queue::Identity home_;
-  Index bytes_ = 0;
-  std::shared_ptr<void> memory_;
+  KeptMemory memory_;
 };
 
 }  // namespace ulpzero::detail

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
-
-#include <ulpzero/backends/call.hpp>
+#include <ulpzero/backends/kept_memory.hpp>
 #include <ulpzero/core/loops.hpp>
 #include <ulpzero/ops/schedules/segment_folding.hpp>
 #include <ulpzero/ops/segment/sparse.hpp>
@@ -46,11 +43,13 @@ struct CheckedMatrix {
   /// Throws unless this call can use the matrix.
   static const CheckedMatrix& open(const Call& call, const CsrMatrix& matrix);
 
+  CheckedMatrix(const Call& call, const Csr& a, Index columns)
+      : csr(a), width(columns), memory(call) {}
+
   Csr csr;  ///< With the caller's offsets, which only its construction may read.
-  Index width = 0;
-  Queue::Identity home{};
-  Index longest = 0;                  ///< Of its rows.
-  std::shared_ptr<void> memory = {};  ///< The offsets, and where the tiles of `spmv` start.
+  Index width;
+  Index longest = 0;  ///< Of its rows.
+  KeptMemory memory;  ///< The offsets, and where the tiles of `spmv` start.
 };
 
 /// An alarm's position is that of an offset or, counted on from the last of those, of a column.

@@ -83,23 +83,18 @@ const CheckedMatrix& CheckedMatrix::open(const Call& call, const CsrMatrix& matr
   if (!matrix.checked_)
     call.fail(ErrorKind::value,
               "the CsrMatrix is empty: it was given no matrix, or was moved from");
-  const CheckedMatrix& a = *matrix.checked_;
-  const Queue::Identity here = call.queue().identity();
-  if (here.on_device != a.home.on_device || here.device != a.home.device)
-    call.fail(ErrorKind::value, "the CsrMatrix was made on another device than this call's");
-  if (!a.memory && !call.planning())
-    call.fail(ErrorKind::value, "the CsrMatrix was made inside ulpzero::plan, and holds nothing");
-  return a;
+  matrix.checked_->memory.check(call);
+  return *matrix.checked_;
 }
 
 CsrMatrix::CsrMatrix(Executor exec, const Csr& a, std::int64_t width) {
   Call call("CsrMatrix", exec);
   check_matrix(call, a);
   if (width < 0) call.fail(ErrorKind::value, "width is ", width, " but must not be negative");
-  CheckedMatrix checked{.csr = a, .width = width, .home = call.queue().identity()};
-  on_side<SparseKernels>(call, [&](auto kernels) { kernels.prepare(call, checked); });
+  auto checked = std::make_shared<CheckedMatrix>(call, a, width);
+  on_side<SparseKernels>(call, [&](auto kernels) { kernels.prepare(call, *checked); });
   await_check(call, a, width);
-  checked_ = std::make_shared<const CheckedMatrix>(std::move(checked));
+  checked_ = std::move(checked);
 }
 
 void spmv(Executor exec, const Csr& a, const ConstTensor& x, const Tensor& y) {

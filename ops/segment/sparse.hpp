@@ -40,7 +40,7 @@ struct CheckedMatrix;
 /// values may change between them. Should a column change to one outside the matrix, that row's
 /// result is unspecified, and nothing is read out of bounds.
 ///
-/// Copies share their memory. As with a Kokkos::View, drop the last before Kokkos ends.
+/// Copies share their memory. The last frees it, as does Kokkos::finalize, which it may outlive.
 class ULPZERO_API CsrMatrix {
  public:
   /// Stands for no matrix, as one does once it is moved from. Operators refuse it.

@@ -152,10 +152,7 @@ template <class T>
 void prepare_matrix(Call& call, CheckedMatrix& a) {
   const MatrixLayout<T> arrays(a.csr);
   const Queue& queue = call.queue();
-  if (!call.planning())
-    a.memory = queue.allocate(call.op(), "ulpzero::CsrMatrix", arrays.layout.bytes());
-  std::byte* const memory =
-      a.memory ? static_cast<std::byte*>(a.memory.get()) : call.lease(arrays.layout.bytes());
+  std::byte* const memory = a.memory.allocate(call, "ulpzero::CsrMatrix", arrays.layout.bytes());
   auto* const longest = reinterpret_cast<std::uint64_t*>(memory + arrays.longest);
   const Segments rows = arrays.offsets.segments(memory + arrays.copy);
 
@@ -177,7 +174,7 @@ void prepare_matrix(Call& call, CheckedMatrix& a) {
 template <class T>
 void multiply_checked(Call& call, const CheckedMatrix& a, const ConstTensor& x, const Tensor& y) {
   const MatrixLayout<T> arrays(a.csr);
-  std::byte* const memory = a.memory ? static_cast<std::byte*>(a.memory.get()) : call.lease(0);
+  std::byte* const memory = a.memory.data();
   SegmentFoldProblem problem =
       product_of(a.csr, arrays.offsets.segments(memory + arrays.copy), x, y);
   problem.longest = a.longest;
