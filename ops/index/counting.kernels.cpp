@@ -3,8 +3,9 @@
 #include <type_traits>
 
 #include <ulpzero/ops/schedules/count.hpp>
+#include <ulpzero/ops/schedules/integers.hpp>
+#include <ulpzero/ops/schedules/map.hpp>
 #include <ulpzero/ops/schedules/search.hpp>
-#include <ulpzero/ops/schedules/segments.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <ulpzero/backends/compacting.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
+#include <ulpzero/ops/schedules/integers.hpp>
 #include <ulpzero/ops/schedules/search.hpp>
 #include <ulpzero/ops/schedules/sort_key.hpp>
 
@@ -21,14 +22,13 @@ struct SearchKernel {
 
   const Bits* sorted;
   const Bits* values;
-  void* out;
+  IndexArray out;
   Walk<3> walk;
   Index count;
   Int length;
   Int stride;
   SortKey<Key> key;
   bool left;
-  bool wide_out;
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     team.each([&](int group) {
@@ -69,12 +69,7 @@ struct SearchKernel {
     ULPZERO_IN_REGISTERS
     for (int way = 0; way < ways; ++way) {
       if (first + way * hop >= count) break;
-      const Index result = none[way] ? 0 : found[way];
-      if (wide_out) {
-        static_cast<std::int64_t*>(out)[targets[way]] = result;
-      } else {
-        static_cast<std::int32_t*>(out)[targets[way]] = static_cast<std::int32_t>(result);
-      }
+      out.set(targets[way], none[way] ? 0 : found[way]);
     }
   }
 };
@@ -89,14 +84,13 @@ void launch_search(const Call& call, const SearchProblem& problem, Index length,
   launch(call, {"search", tasks, groups, 0, probes},
          Kernel{.sorted = static_cast<const Bits*>(problem.sorted.data),
                 .values = static_cast<const Bits*>(problem.values),
-                .out = problem.out.data,
+                .out = index_array(problem.out),
                 .walk = Walk<3>(problem.loops),
                 .count = count,
                 .length = static_cast<Int>(length),
                 .stride = static_cast<Int>(stride),
                 .key = {problem.sorted.dtype, false},
-                .left = problem.side == SearchSide::left,
-                .wide_out = problem.out.dtype == DType::int64});
+                .left = problem.side == SearchSide::left});
 }
 
 }  // namespace

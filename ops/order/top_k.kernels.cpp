@@ -134,7 +134,7 @@ class Pyramid {
         return k_ == 1 ? 0 : out.strides[problem_.axis];
       };
       winners = {k_, static_cast<T*>(problem_.values.data), along(problem_.values),
-                 IndexArray::of(problem_.indices), along(problem_.indices)};
+                 index_array(problem_.indices), along(problem_.indices)};
     }
     rows.merge();
     const Candidates<T> from = candidates(level, blocks);

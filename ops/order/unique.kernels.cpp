@@ -3,8 +3,8 @@
 #include <ulpzero/ops/schedules/compact.hpp>
 #include <ulpzero/ops/schedules/compact_flat.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
+#include <ulpzero/ops/schedules/integers.hpp>
 #include <ulpzero/ops/schedules/map.hpp>
-#include <ulpzero/ops/schedules/segments.hpp>
 #include <ulpzero/ops/schedules/sort_key.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {

@@ -211,8 +211,8 @@ void SamplingKernels<this_side>::permute(Call& call, const Draw& draw, const Ten
   Loops loops;
   for (int a = 0; a < out.rank(); ++a) loops.push(loop(a));
   loops.merge();
-  run_map<3, lesser(shapes::Map::batch, 2)>(
-      call, "ties", loops, BreakTies{words, IndexArray::of(out), loop(axis), draw});
+  run_map<3, lesser(shapes::Map::batch, 2)>(call, "ties", loops,
+                                            BreakTies{words, index_array(out), loop(axis), draw});
 }
 
 template <>
@@ -247,7 +247,7 @@ std::optional<BadRow> SamplingKernels<this_side>::categorical(Call& call, const 
     run_draws(
         call, draw, draws.iterations(),
         DrawClasses<T>{weights, classes, step, has_packed_runs(weights, folded, step, block_length),
-                       trees, IndexArray::of(problem.out), Walk<Categorical::operands>(draws)},
+                       trees, index_array(problem.out), Walk<Categorical::operands>(draws)},
         alarm);
   });
 

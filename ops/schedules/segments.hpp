@@ -3,30 +3,11 @@
 
 #include <cstdint>
 
+#include <ulpzero/ops/schedules/integers.hpp>
 #include <ulpzero/ops/schedules/map.hpp>
 #include <ulpzero/ops/schedules/search.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
-
-/// Unsigned integers of 32 or 64 bits. Choosing at run time halves the number of kernels.
-struct Integers {
-  void* data = nullptr;
-  bool wide = false;
-
-  [[nodiscard]] Index bytes(Index count) const { return count * (wide ? 8 : 4); }
-
-  ULPZERO_KERNEL Index operator[](Index i) const {
-    return wide ? static_cast<Index>(static_cast<const std::uint64_t*>(data)[i])
-                : Index{static_cast<const std::uint32_t*>(data)[i]};
-  }
-  ULPZERO_KERNEL void set(Index i, Index value) const {
-    if (wide) {
-      static_cast<std::uint64_t*>(data)[i] = static_cast<std::uint64_t>(value);
-    } else {
-      static_cast<std::uint32_t*>(data)[i] = static_cast<std::uint32_t>(value);
-    }
-  }
-};
 
 struct Range {
   Index begin;

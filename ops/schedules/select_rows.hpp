@@ -1,11 +1,11 @@
-// How selections lay out the loops over their rows, and reach their indices.
+// How selections lay out the loops over their rows.
 #pragma once
 
 #include <cstdint>
 #include <cstdlib>
 
 #include <ulpzero/backends/selecting.hpp>
-#include <ulpzero/core/tensor.hpp>
+#include <ulpzero/ops/schedules/integers.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -42,27 +42,5 @@ inline Loops in_tiles_of(Loops rows, int count, int row) {
   rows.push(line);
   return rows;
 }
-
-/// int32 or int64, chosen at run time.
-struct IndexArray {
-  void* data;
-  bool wide;
-
-  static IndexArray of(const Tensor& indices) {
-    return {indices.data, indices.dtype == DType::int64};
-  }
-
-  ULPZERO_KERNEL Index operator[](Index offset) const {
-    return wide ? static_cast<std::int64_t*>(data)[offset]
-                : static_cast<std::int32_t*>(data)[offset];
-  }
-  ULPZERO_KERNEL void set(Index offset, Index index) const {
-    if (wide) {
-      static_cast<std::int64_t*>(data)[offset] = index;
-    } else {
-      static_cast<std::int32_t*>(data)[offset] = static_cast<std::int32_t>(index);
-    }
-  }
-};
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

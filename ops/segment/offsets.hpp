@@ -11,22 +11,16 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 /// A caller's vector of int32 or int64, as kernels read it.
 struct SignedVector {
-  const void* data = nullptr;
+  IndexArray elements;
   Index stride = 0;
-  bool wide = false;
 
   SignedVector() = default;
   explicit SignedVector(const ConstTensor& vector)
-      : data(vector.data),
-        stride(vector.size() > 1 ? vector.strides[0] : 1),
-        wide(vector.dtype == DType::int64) {}
+      : elements(index_array(vector)), stride(vector.size() > 1 ? vector.strides[0] : 1) {}
 
-  ULPZERO_KERNEL Index operator[](Index i) const {
-    return wide ? static_cast<const std::int64_t*>(data)[i * stride]
-                : static_cast<const std::int32_t*>(data)[i * stride];
-  }
+  ULPZERO_KERNEL Index operator[](Index i) const { return elements[i * stride]; }
   /// Those that are not negative read the same. The stride is left to the reader.
-  [[nodiscard]] Integers as_unsigned() const { return {const_cast<void*>(data), wide}; }
+  [[nodiscard]] Integers as_unsigned() const { return {elements.data, elements.wide}; }
 };
 
 /// Schedules read contiguous offsets where they are. The check copies any others.

@@ -58,8 +58,9 @@ void Offsets::check(const Call& call, const Alarm& alarm, void* memory) const {
     run_map<1>(call, "check", count_to(divide_up(count_ + 1, CheckOffsets<I>::run)),
                CheckOffsets<I>{offsets, given_.stride, count_, entries_, copy, mirrored_, alarm});
   };
-  if (given_.wide) return run(static_cast<const std::int64_t*>(given_.data));
-  run(static_cast<const std::int32_t*>(given_.data));
+  const IndexArray& given = given_.elements;
+  if (given.wide) return run(static_cast<const std::int64_t*>(given.data));
+  run(static_cast<const std::int32_t*>(given.data));
 }
 
 namespace {
