@@ -29,7 +29,7 @@ inline constexpr int product_chunk = 256;
 
 template <int total_bytes>
 struct SegmentTiles {
-  static constexpr int capacity = (16 << 10) / total_bytes;
+  static constexpr int capacity = (14 << 10) / total_bytes;  // All of it fits `tiny`.
   static constexpr int log_piece = 8;
   static constexpr int log_fan = 8;
   static constexpr int lane_run = 4 * lane_count;
