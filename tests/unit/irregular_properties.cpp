@@ -1,0 +1,48 @@
+// Random calls of the operators that sort, select, scatter or work on segments, each in a random
+// layout and under random limits, against its reference.
+#include <ulpzero/tests/conformance/runner.hpp>
+#include <ulpzero/tests/unit/generators.hpp>
+
+namespace ulpzero::conformance {
+namespace {
+
+/// Of up to about 30,000 elements, with indices anywhere in their axis.
+Case draw_case() {
+  Dims shape;
+  for (int axis = draw(2, 3), bits = 15; axis > 0; --axis) {
+    const int used = draw(0, bits);
+    shape.push_back(draw((1 << used) / 2 + 1, 1 << used));
+    bits -= used;
+  }
+  std::swap(shape[shape.size() - 1], shape[draw(0, shape.size() - 1)]);
+  const Values values = draw_from(std::array{varied(), special(9), uniform(-3, 4)});
+  const std::int64_t longest = *std::max_element(shape.begin(), shape.end());
+  const int count = draw(1, static_cast<int>(std::min<std::int64_t>(2 * longest, 300)));
+  Case c = draw_from(each_irregular(shape, count, values));
+  if (c.options.contains("length")) {
+    const auto length = std::get<std::int64_t>(c.options["length"]);
+    c.inputs[1].values = uniform(-length, length);
+  }
+  return c;
+}
+
+TEST_CASE("irregular operators match their references in any layout and limits" * needs_float32) {
+  check_property([] {
+    Case c = draw_case();
+    RC_PRE(c.built());
+    RC_LOG() << c.name << '\n';
+    for (std::vector<Operand>* operands : {&c.inputs, &c.outputs}) {
+      for (Operand& operand : *operands) {
+        operand.layout = draw_layout(operand.shape.size());
+        RC_LOG() << name_of(operand.layout) << '\n';
+      }
+    }
+    const Settings settings{.profile = std::string(draw_from(limits_profiles)), .digests = nullptr};
+    const Outcome outcome = check(c, settings);
+    RC_LOG() << settings.profile << ": " << outcome.reason << '\n';
+    RC_ASSERT(outcome.status == Status::passed);
+  });
+}
+
+}  // namespace
+}  // namespace ulpzero::conformance
