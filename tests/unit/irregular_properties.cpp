@@ -19,6 +19,7 @@ Case draw_case() {
   const std::int64_t longest = *std::max_element(shape.begin(), shape.end());
   const int count = draw(1, static_cast<int>(std::min<std::int64_t>(2 * longest, 300)));
   Case c = draw_from(each_irregular(shape, count, values));
+  if (c.op == "random_categorical") c.inputs[0].values = varied();  // No row of zeros.
   if (c.options.contains("length")) {
     const auto length = std::get<std::int64_t>(c.options["length"]);
     c.inputs[1].values = uniform(-length, length);

@@ -69,7 +69,7 @@ void add_lengths(Table& table) {
   table.push_back(with_indices(f32, {37, long_row}, tied()));
   table.push_back(sorting({"argsort", f32, {long_row, 37}, 0, {}, tied()}));
   for (const Values& values :
-       {constant(3), steps(0, 1, 1, 1 << 20), steps(9, -1, 3000, 1 << 20), zipf(1000)}) {
+       {constant(3), steps(0, 1, 1, 1 << 20), steps(9, -1, 3000, 1 << 21), zipf(1000)}) {
     table.push_back(with_indices(f32, {70001}, values));
     table.push_back(with_indices(DType::int32, {5, 700}, values, true));
   }
