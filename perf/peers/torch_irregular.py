@@ -87,8 +87,9 @@ def take_gradient(row: Row, out: Outputs, grad: Tensor, indices: Tensor) -> list
 
 
 def index_add(row: Row, out: Outputs, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
+    """PyTorch has a fast path for int64 indices alone."""
     x = x.flatten(axis(row), axis(row) + indices.dim() - 1)
-    return [partial(table.index_add_, axis(row), indices.flatten(), x)]
+    return [partial(table.index_add_, axis(row), indices.flatten().long(), x)]
 
 
 def take_along_axis(row: Row, out: Outputs, x: Tensor, indices: Tensor) -> list[Call]:
