@@ -52,6 +52,10 @@ TEST_CASE("the quick tier has every operator on every type that it takes") {
         if (covered.contains({op, type})) continue;
         CAPTURE(op);
         CAPTURE(type);
+        if (op == "random_permutation") {  // Its plain case takes an integer type instead.
+          CHECK((!is_built(type) || (type != DType::int32 && type != DType::int64)));
+          continue;
+        }
         CHECK_THROWS((void)family.plain({op, type, {4, 4}}, 4).plan(Executor::host()));
       }
     }
