@@ -89,7 +89,8 @@ TEST_CASE_TEMPLATE("logarithms and inverse hyperbolics keep their bounds", T, fl
 TEST_CASE_TEMPLATE("twofold_log has 9 bits to spare", T, float, double) {
   const Samples<T> samples = for_logarithms<T>();
   MPFR_DECL_INIT(exact, exact_precision);
-  for (const auto& [x] : samples.points()) {
+  for (const auto& point : samples.points()) {
+    const auto x = point[0];
     if (!(x > 0) || std::isinf(x)) continue;
     const math::Twofold<T> found = math::twofold_log(x);
     mpfr_set_d(exact, x, MPFR_RNDN);

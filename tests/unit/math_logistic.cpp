@@ -72,7 +72,8 @@ template <class T, class Ours, class Exact>
 void check_slope(const Samples<T>& samples, const Ours& ours, const Exact& exact) {
   Samples<T> away_from_zero = Samples<T>::none(0);
   MPFR_DECL_INIT(y, exact_precision);
-  for (const auto& [x] : samples.points()) {
+  for (const auto& point : samples.points()) {
+    const auto x = point[0];
     if (x >= -2 && x <= -0.5) {
       mpfr_set_d(y, x, MPFR_RNDN);
       exact(y, y, MPFR_RNDN);
