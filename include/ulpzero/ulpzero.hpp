@@ -20,6 +20,7 @@
 #include <ulpzero/ops/index/index_plan.hpp>
 #include <ulpzero/ops/index/scatter.hpp>
 #include <ulpzero/ops/index/take.hpp>
+#include <ulpzero/ops/linalg/matmul.hpp>
 #include <ulpzero/ops/loss/cross_entropy.hpp>
 #include <ulpzero/ops/loss/mse_loss.hpp>
 #include <ulpzero/ops/movement/movement.hpp>
@@ -36,3 +37,4 @@
 #include <ulpzero/ops/scan/scan.hpp>
 #include <ulpzero/ops/segment/segment.hpp>
 #include <ulpzero/ops/segment/sparse.hpp>
+#include <ulpzero/ops/spatial/conv.hpp>
