@@ -30,6 +30,8 @@ struct Image {
   ImageAxis x;
 };
 
+struct Workspace;
+
 struct Contraction {
   /// The places in each loop's strides. The last two move the coordinates in `image`.
   enum Operand : int { of_a, of_b, of_out, of_bias, of_y, of_x };
@@ -48,9 +50,11 @@ struct Contraction {
 
   /// If set, the position that the coordinates name is added to the offset in b.
   std::optional<Image> image;
+
+  Workspace* workspace = nullptr;  ///< For a call of several steps: see `run_in_steps`.
 };
 
-/// Leases the call's scratch, which stays under 256 MiB.
+/// Leases the call's scratch, unless there is a workspace. It stays under 256 MiB.
 void contract(Call& call, Contraction problem);
 
 }  // namespace ulpzero::detail
