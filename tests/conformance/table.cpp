@@ -18,13 +18,15 @@ Family selection_family();
 Family compaction_family();
 Family segment_family();
 Family scatter_family();
+Family linalg_family();
+Family convolution_family();
 
 const std::vector<Family>& families() {
   static const std::vector<Family> all{
       reduce_family(),   normalize_family(), index_family(),     elementwise_family(),
       movement_family(), random_family(),    scan_family(),      norm_family(),
       loss_family(),     sort_family(),      selection_family(), compaction_family(),
-      segment_family(),  scatter_family()};
+      segment_family(),  scatter_family(),   linalg_family(),    convolution_family()};
   return all;
 }
 

@@ -88,7 +88,7 @@ TEST_SUITE("plan" * needs_float32) {
     std::set<std::string> irregular{"take_gradient"};
     for (const Case& c : each_irregular({2, 2}, 1)) irregular.insert(c.op);
     for (const Case& c : cases) {
-      if (irregular.contains(c.op)) continue;
+      if (irregular.contains(c.op) || c.options.contains("multiply_adds")) continue;
       CAPTURE(c.name);
       const Operand& first = c.inputs.empty() ? c.outputs[0] : c.inputs[0];
       const std::int64_t input = first.descriptor().size() * size_of(first.dtype);
