@@ -9,7 +9,7 @@
 #include <ulpzero/tests/conformance/normalize/norms.hpp>
 #include <ulpzero/tests/conformance/runner.hpp>
 #include <ulpzero/tests/unit/generators.hpp>
-#include <ulpzero/tests/unit/refusals.hpp>
+#include <ulpzero/tests/unit/spoiled.hpp>
 
 namespace ulpzero::conformance {
 namespace {
@@ -34,58 +34,13 @@ std::vector<Case> complete_cases(const Dims& shape, LossReduction reduction = Lo
   return cases;
 }
 
-/// Has `edit` spoil the tensors of a sound case. No output may change, and the next call must work.
-void check_spoiled(const Case& c, ErrorKind kind, const Words& words,
-                   const std::function<void(Executor, Tensors& in, Tensors& out)>& edit) {
-  CAPTURE(c.name);
-  for (const Executor exec : executors()) {
-    const std::string right = digest_of_run(exec, c);
-    const Instance instance(exec, c);
-    const std::string untouched = instance.digest();
-    Tensors in = instance.input_tensors();
-    Tensors out = instance.output_tensors();
-    edit(exec, in, out);
-    check_throws(c.op, kind, words, [&] { c.run(exec, in, out); });
-    CHECK(instance.digest() == untouched);
-    instance.run();
-    CHECK(instance.digest() == right);
-  }
-}
-
-Tensor& operand(Tensors& in, Tensors& out, std::size_t i) {
-  return i < in.size() ? in[i] : out[i - in.size()];
-}
-
 TEST_SUITE("bad input to norms and losses" * needs_float32) {
   TEST_CASE("any tensor of the wrong type or shape") {
-    for (const Case& c : complete_cases({6, 5})) {
-      for (std::size_t i = 0; i < c.inputs.size() + c.outputs.size(); ++i) {
-        CAPTURE(i);
-        check_spoiled(c, ErrorKind::type, {"uint8"}, [i](Executor, Tensors& in, Tensors& out) {
-          operand(in, out, i).dtype = DType::uint8;
-        });
-        check_spoiled(
-            c, ErrorKind::value, {"shape", "(3"},
-            [i](Executor, Tensors& in, Tensors& out) { operand(in, out, i).shape[0] = 3; });
-      }
-    }
+    for (const Case& c : complete_cases({6, 5})) check_types_and_shapes_refused(c);
   }
 
   TEST_CASE("an output that overlaps itself, or part of any other tensor") {
-    for (const Case& c : complete_cases({6, 6})) {
-      const std::size_t all = c.inputs.size() + c.outputs.size();
-      for (std::size_t i = c.inputs.size(); i < all; ++i) {
-        check_spoiled(c, ErrorKind::value, {"itself"}, [i](Executor, Tensors& in, Tensors& out) {
-          operand(in, out, i).strides[0] = 0;
-        });
-        for (std::size_t other = 0; other < i; ++other) {
-          check_spoiled(
-              c, ErrorKind::value, {"overlaps"}, [=](Executor, Tensors& in, Tensors& out) {
-                operand(in, out, i).data = static_cast<float*>(operand(in, out, other).data) + 1;
-              });
-        }
-      }
-    }
+    for (const Case& c : complete_cases({6, 6})) check_overlaps_refused(c);
   }
 
   TEST_CASE("an option out of range") {
