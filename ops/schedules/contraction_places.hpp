@@ -20,6 +20,9 @@ struct Place {
   ULPZERO_FN Place operator+(const Place& other) const {
     return {a + other.a, b + other.b, out + other.out, bias + other.bias, y + other.y, x + other.x};
   }
+  ULPZERO_FN Place operator*(Index times) const {
+    return {a * times, b * times, out * times, bias * times, y * times, x * times};
+  }
 };
 
 /// From coordinates to elements of b.
@@ -58,6 +61,7 @@ struct ImageMap {
 /// batch includes the image's first coordinates.
 class Places {
  public:
+  Places() = default;
   explicit Places(Contraction problem)
       : batches(problem.batch.iterations()),
         rows(problem.m.iterations()),
@@ -97,6 +101,10 @@ class Places {
 
   // A step of the innermost loop, and that loop's extent.
 
+  [[nodiscard]] ULPZERO_FN Place batch_step() const {
+    return {batch_.step(0), batch_.step(1), batch_.step(2),
+            batch_.step(3), batch_.step(4), batch_.step(5)};
+  }
   [[nodiscard]] ULPZERO_FN Place m_step() const {
     return {m_.step(0), 0, m_.step(1), m_.step(2), 0, 0};
   }
@@ -106,9 +114,17 @@ class Places {
   [[nodiscard]] ULPZERO_FN Place k_step() const {
     return {k_.step(0), k_.step(1), 0, 0, k_.step(2), k_.step(3)};
   }
+  [[nodiscard]] ULPZERO_FN Index batch_line() const { return batch_.line(); }
   [[nodiscard]] ULPZERO_FN Index m_line() const { return m_.line(); }
   [[nodiscard]] ULPZERO_FN Index n_line() const { return n_.line(); }
   [[nodiscard]] ULPZERO_FN Index k_line() const { return k_.line(); }
+
+  // The iterations left in that loop, from iteration i on.
+
+  [[nodiscard]] ULPZERO_FN Index batch_left(Index i) const { return batch_.at(i).run; }
+  [[nodiscard]] ULPZERO_FN Index m_left(Index i) const { return m_.at(i).run; }
+  [[nodiscard]] ULPZERO_FN Index n_left(Index i) const { return n_.at(i).run; }
+  [[nodiscard]] ULPZERO_FN Index k_left(Index i) const { return k_.at(i).run; }
 
  private:
   template <int... operands>
@@ -147,6 +163,7 @@ struct Results {
   T* out;
   const T* bias;
 
+  Results() = default;
   explicit Results(const Contraction& problem)
       : out(static_cast<T*>(problem.out)), bias(static_cast<const T*>(problem.bias)) {}
 
