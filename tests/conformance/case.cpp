@@ -77,7 +77,10 @@ Tier Case::tier() const {
   constexpr std::int64_t quick_limit = 3'000'000;
   const std::int64_t size = elements();
   if (size >= std::numeric_limits<std::int32_t>::max()) return Tier::huge;
-  return size > quick_limit ? Tier::large : Tier::quick;
+  // A product of small tensors may still be much work.
+  const auto work = options.find("multiply_adds");
+  const bool costly = work != options.end() && std::get<double>(work->second) > 0x1p25;
+  return size > quick_limit || costly ? Tier::large : Tier::quick;
 }
 
 Plan Case::plan(Executor exec) const {
