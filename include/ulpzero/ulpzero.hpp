@@ -27,6 +27,7 @@
 #include <ulpzero/ops/normalize/batch_norm.hpp>
 #include <ulpzero/ops/normalize/layer_norm.hpp>
 #include <ulpzero/ops/normalize/softmax.hpp>
+#include <ulpzero/ops/optimize/optimize.hpp>
 #include <ulpzero/ops/order/searchsorted.hpp>
 #include <ulpzero/ops/order/sort.hpp>
 #include <ulpzero/ops/order/top_k.hpp>
@@ -38,3 +39,4 @@
 #include <ulpzero/ops/segment/segment.hpp>
 #include <ulpzero/ops/segment/sparse.hpp>
 #include <ulpzero/ops/spatial/conv.hpp>
+#include <ulpzero/ops/spatial/pool.hpp>

@@ -19,13 +19,16 @@ Index check_window(const Call& call, const Window& window, const Dims& x_shape, 
               ", which overflows the limit of 2^60 elements");
   }
   const Index padded = x_shape[axis] + 2 * window.padding;
+  const Index room = padded + (window.ceil_mode ? lesser(window.stride, max_size) - 1 : 0);
   Index reach = 0;  // From the first tap to the last.
-  if (__builtin_mul_overflow(window.taps - 1, window.dilation, &reach) || reach >= padded) {
+  if (__builtin_mul_overflow(window.taps - 1, window.dilation, &reach) || reach >= room) {
     call.fail(ErrorKind::value, "a window of ", window.taps, " with dilation ", window.dilation,
               " is larger than axis ", axis, " of x, which has shape ", x_shape, " and padding ",
               window.padding);
   }
-  return (padded - 1 - reach) / window.stride + 1;
+  const Index starts =
+      window.ceil_mode ? lesser(room - reach, padded - window.padding) : room - reach;
+  return (starts - 1) / window.stride + 1;
 }
 
 }  // namespace ulpzero::detail

@@ -12,6 +12,8 @@ struct Window {
   Index stride = 1;
   Index padding = 0;
   Index dilation = 1;
+  /// Whether its last place may overhang the padding, if it starts before the image ends.
+  bool ceil_mode = false;
 };
 
 /// The number of places at which the window lies within the padded axis of x: at least 1. That axis

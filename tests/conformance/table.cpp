@@ -20,13 +20,18 @@ Family segment_family();
 Family scatter_family();
 Family linalg_family();
 Family convolution_family();
+Family pooling_family();
+Family optimizer_family();
+Family founding_family();
+Case wide_dense_network(const Call& call);
 
 const std::vector<Family>& families() {
   static const std::vector<Family> all{
       reduce_family(),   normalize_family(), index_family(),     elementwise_family(),
       movement_family(), random_family(),    scan_family(),      norm_family(),
       loss_family(),     sort_family(),      selection_family(), compaction_family(),
-      segment_family(),  scatter_family(),   linalg_family(),    convolution_family()};
+      segment_family(),  scatter_family(),   linalg_family(),    convolution_family(),
+      pooling_family(),  optimizer_family(), founding_family()};
   return all;
 }
 
@@ -43,6 +48,7 @@ const Table& table() {
 }
 
 Case plain_case(const Call& call, std::int64_t indices) {
+  if (call.op == "wide_dense_network") return wide_dense_network(call);
   std::string known;
   for (const Family& family : families()) {
     for (const std::string& op : family.operators) {
