@@ -12,13 +12,16 @@ namespace {
 
 Cases matching(const std::string& pattern, const std::vector<Group>& groups,
                const std::string& what) {
+  const bool founding = pattern.starts_with("founding");
+  Cases cases;
   for (const Group& group : groups) {
-    Cases cases;
     for (const conformance::Case& c : conformance::table()) {
-      if (fnmatch(pattern.c_str(), c.name.c_str(), 0) == 0 && group(c)) cases.push_back(&c);
+      const std::string name = founding && c.founding ? "founding/" + c.name : c.name;
+      if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0 && group(c)) cases.push_back(&c);
     }
-    if (!cases.empty()) return cases;
+    if (!cases.empty() && !founding) break;
   }
+  if (!cases.empty()) return cases;
   throw std::invalid_argument("'" + pattern + "' matches no " + what +
                               ". A filter matches whole names, as in 'sum/*'; --list prints them");
 }

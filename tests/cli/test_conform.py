@@ -11,6 +11,13 @@ import pytest
 STORED = Path(__file__).parents[1] / "conformance/digests.tsv"
 FEW = ("--filter", "sum/float32/301x3/*", "--filter", "softmax/float32/67x29/*")
 SKIPPED = ("--limits", "tiny", "--filter", "sum/float32/268435456/*")
+FOUNDING = (
+    "wide_take_gradient",
+    "many_row_sum",
+    "many_row_softmax",
+    "embedding_sort",
+    "wide_dense_network",
+)
 
 
 def read_digests(path):
@@ -50,11 +57,19 @@ def test_a_name_replays_its_case_in_any_tier(ulpzero):
         ]
 
 
-@pytest.mark.parametrize(
-    "name", ["wide_take_gradient", "many_row_sum", "many_row_softmax", "embedding_sort"]
-)
+@pytest.mark.parametrize("name", FOUNDING)
 def test_the_founding_cases_are_found_by_name(ulpzero, name):
     assert len(ulpzero.names("conform", "--filter", f"*{name}*")) >= 3
+
+
+def test_one_filter_finds_the_founding_cases_of_every_tier(ulpzero):
+    by_name = [word for name in FOUNDING for word in ("--filter", f"*{name}*")]
+    found = ulpzero.names("conform", "--filter", "founding*")
+    assert found == ulpzero.names("conform", "--tier", "quick", "--tier", "large", *by_name)
+    assert any(name.startswith("wide_dense_network/float32/64x3x256x256/") for name in found)
+    quick = ulpzero.names("conform", "--tier", "quick", "--filter", "founding*")
+    assert set(quick) < set(found)
+    assert len(ulpzero.names("conform", "--filter", "founding*/many_row_sum")) == 4
 
 
 def test_require_fails_on_another_kind_of_device(ulpzero, backend):

@@ -16,6 +16,8 @@ import pytest
         "concat --shape 3,4 --axis 1",
         "pad --shape 65536,2",
         "random_normal --shape 1099511627776",
+        "max_pool2d --shape 70001,3,256,256",
+        "adamw_step --shape 5000000000",
         "take_gradient --shape 2,1024,68,120",
         "take_gradient --shape 50257,768 --indices 5000000000",
     ],
@@ -38,6 +40,13 @@ def test_the_table_shows_each_launch_and_the_limits(ulpzero):
     assert f"k80 limits {plan['limits']['teams']} " in " ".join(text.split())
 
 
+def test_a_network_shows_the_launches_of_all_its_operators(ulpzero):
+    plan = ulpzero.json("plan", "wide_dense_network", "--shape", "64,3,256,256", "--limits", "k80")
+    operators = {launch["label"].split("::")[1] for launch in plan["launches"]}
+    assert {"conv2d", "max_pool2d", "matmul", "nll_loss", "conv2d_gradient"} <= operators
+    assert all(launch["teams"] <= plan["limits"]["teams"] for launch in plan["launches"])
+
+
 def test_scratch_grows_with_the_indices(ulpzero):
     few, many = (
         ulpzero.json("plan", "take_gradient", "--shape", "1000,4", "--indices", count)
@@ -53,6 +62,8 @@ def test_scratch_grows_with_the_indices(ulpzero):
         ("take --shape 3,2 --axis -3", "ulpzero::take: axis -3"),
         ("concat --shape 3,2 --axis 2", "ulpzero::concat: axis 2"),
         ("bitwise_and --shape 3", "ulpzero::bitwise_and: "),
+        ("max_pool2d --shape 3,1,8", "ulpzero::max_pool2d: a window of 2"),
+        ("wide_dense_network --shape 3,2", "N,C,H,W"),
         ("max --shape 3,0", "ulpzero::max: "),
         ("softmax --shape 3 --dtype int32", "int32"),
         ("sum --shape 4294967296,4294967296", "overflow"),
