@@ -9,7 +9,8 @@
 // Tap r of output row p lies on row y = p stride + r dilation - padding, and tap s of column q
 // likewise on column z. Output channel o sees the input channels of its group alone, and c counts
 // within that group. Padding is +0, and is multiplied like any other element, so an infinite weight
-// gives NaN there. No call unfolds the image, and scratch stays under 256 MiB.
+// gives NaN there. No call unfolds the image, and scratch stays under 256 MiB for tensors of up to
+// 2^34 elements.
 #pragma once
 
 #include <cstdint>

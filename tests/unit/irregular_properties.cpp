@@ -1,7 +1,6 @@
 // Random calls of the operators that sort, select, scatter or work on segments, each in a random
 // layout and under random limits, against its reference.
-#include <ulpzero/tests/conformance/runner.hpp>
-#include <ulpzero/tests/unit/generators.hpp>
+#include <ulpzero/tests/unit/anywhere.hpp>
 
 namespace ulpzero::conformance {
 namespace {
@@ -29,19 +28,9 @@ Case draw_case() {
 
 TEST_CASE("irregular operators match their references in any layout and limits" * needs_float32) {
   check_property([] {
-    Case c = draw_case();
+    const Case c = draw_case();
     RC_PRE(c.built());
-    RC_LOG() << c.name << '\n';
-    for (std::vector<Operand>* operands : {&c.inputs, &c.outputs}) {
-      for (Operand& operand : *operands) {
-        operand.layout = draw_layout(operand.shape.size());
-        RC_LOG() << name_of(operand.layout) << '\n';
-      }
-    }
-    const Settings settings{.profile = std::string(draw_from(limits_profiles)), .digests = nullptr};
-    const Outcome outcome = check(c, settings);
-    RC_LOG() << settings.profile << ": " << outcome.reason << '\n';
-    RC_ASSERT(outcome.status == Status::passed);
+    assert_passes_anywhere(c);
   });
 }
 

@@ -5,22 +5,30 @@
 
 namespace ulpzero::conformance {
 
-/// Has `edit` spoil the tensors of a sound case. No output may change, and the next call must work.
-inline void check_spoiled(const Case& c, ErrorKind kind, const Words& words,
-                          const std::function<void(Executor, Tensors& in, Tensors& out)>& edit) {
+/// Has `wrong` make a bad call on the tensors of a sound case. No output may change, and the next
+/// call must work.
+inline void check_call_spoiled(const Case& c, ErrorKind kind, const Words& words,
+                               const Case::Run& wrong) {
   CAPTURE(c.name);
   for (const Executor exec : executors()) {
     const std::string right = digest_of_run(exec, c);
     const Instance instance(exec, c);
     const std::string untouched = instance.digest();
-    Tensors in = instance.input_tensors();
-    Tensors out = instance.output_tensors();
-    edit(exec, in, out);
-    check_throws(c.op, kind, words, [&] { c.run(exec, in, out); });
+    check_throws(c.op, kind, words,
+                 [&] { wrong(exec, instance.input_tensors(), instance.output_tensors()); });
     CHECK(instance.digest() == untouched);
     instance.run();
     CHECK(instance.digest() == right);
   }
+}
+
+/// The same, where `edit` spoils the tensors.
+inline void check_spoiled(const Case& c, ErrorKind kind, const Words& words,
+                          const std::function<void(Executor, Tensors& in, Tensors& out)>& edit) {
+  check_call_spoiled(c, kind, words, [&](Executor exec, Tensors in, Tensors out) {
+    edit(exec, in, out);
+    c.run(exec, in, out);
+  });
 }
 
 inline Tensor& operand(Tensors& in, Tensors& out, std::size_t i) {

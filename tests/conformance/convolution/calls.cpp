@@ -95,6 +95,12 @@ Convolution Convolution::gradient(const std::string& initials) const {
   return backward;
 }
 
+void run_convolution(const Convolution& conv, Executor exec, const Tensors& in,
+                     const Tensors& out) {
+  if (conv.is_gradient()) return run_gradient(conv, exec, in, out);
+  run_forward(conv, exec, in, out[0]);
+}
+
 Case conv_case(const Convolution& conv) {
   Case c = without_axis({conv.op, conv.dtype, conv.x, {}, {}, poison()});
   describe(conv, c);
@@ -123,8 +129,7 @@ Case conv_case(const Convolution& conv) {
   c.options["multiply_adds"] = multiply_adds;
 
   c.run = [conv](Executor exec, const Tensors& in, const Tensors& out) {
-    if (conv.is_gradient()) return run_gradient(conv, exec, in, out);
-    run_forward(conv, exec, in, out[0]);
+    run_convolution(conv, exec, in, out);
   };
   c.reference = [conv](const Tensors& in, std::vector<Answer>& out) {
     conv_reference(conv, in, out);

@@ -39,6 +39,7 @@ inline const Layout channels_last{.order = {0, 2, 3, 1}};
 /// The inputs are x, the weight and any bias; or grad, x and the weight.
 Case conv_case(const Convolution& conv);
 
+void run_convolution(const Convolution& conv, Executor exec, const Tensors& in, const Tensors& out);
 void conv_reference(const Convolution& conv, const Tensors& in, std::vector<Answer>& answers);
 
 Family convolution_family();
