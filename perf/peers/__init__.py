@@ -8,7 +8,7 @@ PEER_NAMES = ["torch", "torch.compile", "jax", "numpy"]
 # The peers that compile each row are timed on these alone. Sorts compile to their eager kernels.
 CORE_OPS = (
     *("sum", "var", "argmax", "softmax", "take_gradient", "add", "tanh", "exp", "copy"),
-    *("cumulative_sum", "layer_norm", "cross_entropy_with_gradient"),
+    *("cumulative_sum", "layer_norm", "cross_entropy_with_gradient", "max_pool2d"),
 )
 
 Row = dict[str, Any]  # One of the rows that `ulpzero bench --json` prints.
@@ -29,6 +29,12 @@ def with_scalars(row: Row, tensors: Iterable[Any]) -> list[Any]:
         if f"scalar{place}" in row:
             arguments.insert(place, row[f"scalar{place}"])
     return arguments
+
+
+def convolution_options(row: Row) -> list[list[int]]:
+    """The stride, the padding and the dilation, each with a number for each spatial axis."""
+    names = ("stride", "padding", "dilation")
+    return [[int(number) for number in row[name].split("x")] for name in names]
 
 
 class Peer(Protocol):

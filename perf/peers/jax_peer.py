@@ -10,7 +10,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from peers import CORE_OPS, Call, Operand, Row, with_scalars
+from peers import Call, Operand, Row, convolution_options, with_scalars
 
 
 def one_axis(row: Row) -> int | None:
@@ -33,7 +33,43 @@ def sort(row: Row, x: jax.Array) -> Any:
     return jax.lax.sort_key_val(x, jax.lax.broadcasted_iota(jnp.int64, x.shape, axis), axis)
 
 
+def matmul(row: Row, a: jax.Array, b: jax.Array, bias: jax.Array | None = None) -> jax.Array:
+    return a @ b if bias is None else a @ b + bias
+
+
+def convolution(
+    row: Row, x: jax.Array, weight: jax.Array, bias: jax.Array | None = None
+) -> jax.Array:
+    stride, padding, dilation = convolution_options(row)
+    sides = [(each, each) for each in padding]
+    out = jax.lax.conv_general_dilated(
+        x, weight, stride, sides, rhs_dilation=dilation, feature_group_count=row["groups"]
+    )
+    return out if bias is None else out + bias.reshape(-1, *[1] * len(stride))
+
+
+def convolution_gradient(row: Row, grad: jax.Array, x: jax.Array, weight: jax.Array) -> Any:
+    bias = jnp.zeros(len(weight), weight.dtype)
+    gradients = jax.vjp(partial(convolution, row), x, weight, bias)[1](grad)
+    return [gradients["xwb".index(initial)] for initial in row["gradients"]]
+
+
+def max_pool2d(row: Row, x: jax.Array) -> jax.Array:
+    size, stride, dilation = (
+        (1, 1, row[name], row[name]) for name in ("kernel_size", "stride", "dilation")
+    )
+    sides = [(each, each) for each in (0, 0, row["padding"], row["padding"])]
+    out: jax.Array = jax.lax.reduce_window(
+        x, -math.inf, jax.lax.max, size, stride, sides, window_dilation=dilation
+    )
+    return out
+
+
 OPS: dict[str, Callable[..., Any]] = {
+    "matmul": matmul,
+    **dict.fromkeys(["conv1d", "conv2d"], convolution),
+    **dict.fromkeys(["conv1d_gradient", "conv2d_gradient"], convolution_gradient),
+    "max_pool2d": max_pool2d,
     "sort": sort,
     "top_k": lambda row, x: jax.lax.top_k(jnp.moveaxis(x, row["axis"][0], -1), row["k"]),
     "sum": lambda row, x: jnp.sum(x, tuple(row["axis"])),
@@ -78,17 +114,20 @@ def make_noise(operand: Operand, shape: list[int]) -> jax.Array:
 
 
 class Jax:
-    ops: Collection[str] = (*CORE_OPS, "sort", "top_k")
+    ops: Collection[str] = tuple(OPS)
 
     def __init__(self, device: str) -> None:
         os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # PyTorch shares the card.
         jax.config.update("jax_enable_x64", True)  # For int64 indices and float64 rows.
+        jax.config.update("jax_default_matmul_precision", "highest")  # Not TF32.
         if device == "cpu":
             jax.config.update("jax_platforms", "cpu")
         jax.config.update("jax_default_device", jax.devices(device)[0])
         self.version = str(jax.__version__)
 
     def calls(self, row: Row) -> list[Call]:
+        if row.get("return_indices") or row.get("ceil_mode"):
+            return []
         # JAX has no strides. It gets the data in memory order, and a transpose that jit can fuse.
         arrays, transposes = [], []
         for operand in row["inputs"]:

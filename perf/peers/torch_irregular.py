@@ -118,7 +118,7 @@ def sparse_product(row: Row, out: Outputs, *tensors: Tensor) -> list[Call]:
     return [partial(product, out[0], matrix, x, beta=0, out=out[0])]
 
 
-WAYS: dict[str, Callable[..., list[Call]]] = {
+IRREGULAR: dict[str, Callable[..., list[Call]]] = {
     **dict.fromkeys(["sort", "argsort", "sort_by_key"], sort),
     "top_k": top_k,
     "random_permutation": random_permutation,

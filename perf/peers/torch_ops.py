@@ -8,6 +8,7 @@ import torch
 from torch.nn import functional
 
 from peers import Row
+from peers.torch_network import max_pool2d
 
 aten = torch.ops.aten
 
@@ -107,6 +108,7 @@ ALLOCATING: dict[str, Spelling] = {
     "cumulative_max": along_one(torch.cummax),
     "cumulative_min": along_one(torch.cummin),
     "pad": pad,
+    "max_pool2d": max_pool2d,
     "dropout": lambda row: partial(functional.dropout, p=row["p"]),
     "layer_norm": plain(layer_norm),
     "cross_entropy_with_gradient": plain(cross_entropy_with_gradient),

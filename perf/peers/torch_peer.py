@@ -7,8 +7,11 @@ from typing import Any
 import torch
 
 from peers import CORE_OPS, Call, Operand, Row, distinct_shape, with_scalars
-from peers.torch_irregular import WAYS
+from peers.torch_irregular import IRREGULAR
+from peers.torch_network import NETWORK
 from peers.torch_ops import ALLOCATING, WRITING
+
+WAYS = IRREGULAR | NETWORK
 
 
 def make_output(operand: Operand, device: str) -> torch.Tensor:
@@ -42,6 +45,8 @@ class TorchEager:
         if device == "cuda" and not torch.cuda.is_available():
             raise RuntimeError("PyTorch finds no CUDA device")
         torch.manual_seed(0)
+        # TF32 keeps 11 bits of each input, and so does not compute a float32 product.
+        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
         self.device = device
         self.version = str(torch.__version__)
 
