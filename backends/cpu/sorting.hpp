@@ -12,11 +12,15 @@ namespace shapes {
 
 template <int pair_bytes>
 struct Sort {
-  static constexpr int items = 2048 / lane_count;
+  struct Move {
+    static constexpr int items = 2048 / lane_count;
+  };
+  using Count = Move;
+  using Alone = Move;
+  using Scan = Move;
+  static constexpr int count_teams = 8;
   static constexpr int lane_scan = 0;
 };
-
-struct SortCount {};
 
 struct Network {
   static constexpr int slots = 8;

@@ -9,19 +9,25 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 namespace shapes {
 
-template <int pair_bytes>
-struct Sort {
-  static constexpr int threads = 512;
-  static constexpr int teams = 2;
-  static constexpr int items = 64 / pair_bytes;  ///< For each lane.
-  /// In a batch of rows of up to so many chunks, one lane scans the counts of a digit.
-  static constexpr int lane_scan = 256;
+template <int threads_, int teams_, int items_>
+struct SortTile {
+  static constexpr int threads = threads_;
+  static constexpr int teams = teams_;
+  static constexpr int items = items_;  ///< For each lane.
 };
 
-/// Counting only reads, so it wants all the teams that fit.
-struct SortCount {
-  static constexpr int threads = 512;
-  static constexpr int teams = 4;
+template <int pair_bytes>
+struct Sort {
+  /// What a tile costs besides its pairs is spread over many for each lane.
+  using Move = SortTile<256, 3, 128 / pair_bytes>;
+  /// Counting only reads, so it wants all the teams that fit.
+  using Count = SortTile<256, 8, 64 / pair_bytes>;
+  /// A team that sorts a row by itself is often the only one.
+  using Alone = SortTile<512, 2, 64 / pair_bytes>;
+  using Scan = SortTile<512, 2, 1>;
+  static constexpr int count_teams = Count::teams;  ///< For each unit.
+  /// In a batch of rows of up to so many runs, one lane scans the counts of a digit.
+  static constexpr int lane_scan = 256;
 };
 
 /// Of the sort of rows that fit a team's scratch.

@@ -1,5 +1,9 @@
 // One pass of the radix sort over one chunk of a row: its teams count the chunk's digits and, once
-// told where its share of each digit goes, move its pairs there.
+// told where its share of each digit goes, move its pairs there. Each form of a pass has:
+//
+//   count_digits(team, counters)  Adds to counters in scratch, and ends with a barrier.
+//   move_pairs(team, counts)      counts(d) gives the pairs with digit d in the row, and in its
+//                                 earlier chunks. It may read scratch from `counters_at` on.
 //
 // A Route says what is sorted. It has the types `Key`, `Value` and `Place`; `order`, which maps a
 // key to the bits that count; and `ends(pass, row, slot)`, whose `read_keys(f)`, `read_values(f)`,
@@ -17,13 +21,12 @@ inline constexpr int digit_bits = 8;
 inline constexpr int radix = 1 << digit_bits;
 
 /// What the two forms of a pass share.
-template <class Route>
+template <class Route, class Shape>
 struct RadixPass {
   using Key = typename Route::Key;
   using Value = typename Route::Value;
   using Place = typename Route::Place;
-  using bounds = shapes::Sort<sizeof(Key) + sizeof(Value)>;
-  static constexpr int items = bounds::items;
+  static constexpr int items = Shape::items;
 
   const Route& route;
   typename Route::Ends ends;
@@ -31,14 +34,6 @@ struct RadixPass {
   Index end;
   int shift;
   int bits;
-
-  /// The start of a team's scratch.
-  struct alignas(16) Header {
-    Place next[radix];  ///< Where the chunk's next pair of each digit goes.
-    Place skip[radix];  ///< From a place in the ordered tile to the place in the output.
-    Place of_groups[max_team_groups];
-    std::uint16_t starts[radix];
-  };
 
   ULPZERO_FN static constexpr int tile_size(int groups) { return groups * lane_count * items; }
 
@@ -53,20 +48,6 @@ struct RadixPass {
     for (Index first = begin; first < end; first += size) {
       f(first, static_cast<int>(lesser<Index>(end - first, size)));
     }
-  }
-
-  /// Sets `next`. counts(d) gives the pairs with digit d in the row, and in its earlier chunks.
-  template <class Counts>
-  ULPZERO_KERNEL static void find_starts(Team& team, Header& header, const Counts& counts) {
-    share_out(team, radix, [&](int d) {
-      const Pair<Place, Place> count = counts(d);
-      header.skip[d] = count.first;
-      header.next[d] = count.second;
-    });
-    team.barrier();
-    scan_in_team(
-        team, header.of_groups, radix, [&](int d) { return header.skip[d]; },
-        [&](int d, Place before, Place /*own*/) { header.next[d] += before; });
   }
 };
 

@@ -11,16 +11,16 @@
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
-template <class Route>
-struct SerialPass : RadixPass<Route> {
-  using Base = RadixPass<Route>;
+template <class Route, class Shape>
+struct SerialPass : RadixPass<Route, Shape> {
+  using Base = RadixPass<Route, Shape>;
   using Base::ends;
-  using typename Base::Header;
   using typename Base::Key;
   using typename Base::Place;
   using typename Base::Value;
 
-  static constexpr int scratch_bytes(int /*groups*/) { return sizeof(Header) + radix * 4; }
+  static constexpr int counters_at = 0;
+  static constexpr int scratch_bytes(int /*groups*/) { return radix * 4; }
 
   ULPZERO_KERNEL void count_digits(Team& team, std::uint32_t* counters) const {
     // Neighbours count in different tables, so that equal digits do not wait for each other.
@@ -32,20 +32,24 @@ struct SerialPass : RadixPass<Route> {
       for_each(size, [&](int i, int way) { ++tables[way][digits[i]]; });
     });
     for (int d = 0; d < radix; ++d) {
-      counters[d] = 0;
       for (const auto& table : tables) counters[d] += table[d];
     }
   }
 
   template <class Counts>
   ULPZERO_KERNEL void move_pairs(Team& team, const Counts& counts) const {
-    Header& header = *reinterpret_cast<Header*>(team.scratch);
-    Base::find_starts(team, header, counts);
+    Place next[radix];
+    Place before = 0;
+    for (int d = 0; d < radix; ++d) {
+      const Pair<Place, Place> count = counts(d);
+      next[d] = before + count.second;
+      before += count.first;
+    }
     this->for_tiles(team, [&](Index first, int size) {
       Key keys[tile];
       Place places[tile];
       load_keys(keys, places, first, size);
-      find_places(header.next, places, size);
+      find_places(next, places, size);
       ends.write_keys([&](auto out) { scatter(out, places, keys, size); });
       Value values[tile];
       ends.read_values([&](auto in) {

@@ -9,49 +9,67 @@
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
-template <class Route>
-struct TeamPass : RadixPass<Route> {
-  using Base = RadixPass<Route>;
+template <class Route, class Shape>
+struct TeamPass : RadixPass<Route, Shape> {
+  using Base = RadixPass<Route, Shape>;
   using Base::digit;
   using Base::ends;
   using Base::items;
   using Base::tile_size;
-  using typename Base::Header;
   using typename Base::Key;
   using typename Base::Place;
   using typename Base::Value;
 
+  /// The start of a team's scratch.
+  struct alignas(16) Header {
+    Place next[radix];  ///< Where the chunk's next pair of each digit goes.
+    /// From a place in the ordered tile to the place in the output. Before the chunk's first tile
+    /// it holds the row's totals, which `next` does not yet include.
+    Place skip[radix];
+    std::uint64_t of_groups[max_team_groups];
+  };
+
+  static constexpr int counters_at = sizeof(Header);
   static constexpr int scratch_bytes(int groups) {
     return static_cast<int>(sizeof(Header)) +
            tile_size(groups) * static_cast<int>(sizeof(Key) + sizeof(Value)) + groups * radix * 2;
   }
 
-  /// Into `counters`, which are in scratch. Ends with a barrier.
   ULPZERO_KERNEL void count_digits(Team& team, std::uint32_t* counters) const {
-    share_out(team, radix, [&](int d) { counters[d] = 0; });
-    team.barrier();
     this->for_tiles(team, [&](Index first, int size) {
       team.each([&](int group) {
         PerLane<Key> keys[items];
         load_keys(keys, group, first, size);
-        for_items(group, [&](int item, int lane, int i) {
-          if (i < size) count_in_scratch(&counters[digit(keys[item][lane])]);
+        for_items(group, [&](int item, int lane, Seat seat) {
+          if (seat.below(size)) count_in_scratch(&counters[digit(keys[item][lane])]);
         });
       });
     });
     team.barrier();
   }
 
-  /// Scratch past the header is left alone until `counts` has been read.
   template <class Counts>
   ULPZERO_KERNEL void move_pairs(Team& team, const Counts& counts) const {
     const Staging staging(team);
     this->for_tiles(team, [&](Index first, int size) {
       PerGroup<Held> held;
-      team.each([&](int group) { load_pairs(held[group], group, first, size); });
+      team.each([&](int group) { load_keys(held[group].keys, group, first, size); });
+      const bool opens = first == this->begin;
       // Only now, so that this waits beside the tile's loads.
-      if (first == this->begin) Base::find_starts(team, staging.header, counts);
-      order_tile(team, staging, held);
+      share_out(team, opens ? radix : 0, [&](int d) {
+        const Pair<Place, Place> count = counts(d);
+        staging.header.skip[d] = count.first;
+        staging.header.next[d] = count.second;
+      });
+      team.each([&](int group) {
+        rank_keys(held[group], staging.counters + group * radix);
+        // Ranking has no registers to spare for the values, which arrive during the scan.
+        load_values(held[group].values, group, first, size);
+      });
+      team.barrier();
+      find_starts(team, staging, opens);
+      team.each([&](int group) { stage_pairs(staging, held[group], group); });
+      team.barrier();
       team.each([&](int group) { store_pairs(staging, group, size); });
     });
     team.barrier();
@@ -78,12 +96,27 @@ struct TeamPass : RadixPass<Route> {
     PerLane<int> ranks[items];
   };
 
-  /// Calls f(item, lane, place in the tile) for each pair of a group's, in the order of the input.
+  /// A pair's place in the tile. Were the terms added, a compiler would keep each sum in a register
+  /// from tile to tile.
+  struct Seat {
+    int first;  ///< That of the lane's first pair.
+    int further;
+
+    [[nodiscard]] ULPZERO_KERNEL bool below(int size) const { return further < size - first; }
+    template <class I>
+    [[nodiscard]] ULPZERO_KERNEL I after(I start) const {
+      return start + static_cast<I>(first) + static_cast<I>(further);
+    }
+  };
+
+  /// Calls f(item, lane, seat) for each pair of a group's, in the order of the input.
   template <class F>
   ULPZERO_KERNEL static void for_items(int group, const F& f) {
     ULPZERO_IN_REGISTERS
     for (int item = 0; item < items; ++item) {
-      each_lane([&](int lane) { f(item, lane, (group * items + item) * lane_count + lane); });
+      each_lane([&](int lane) {
+        f(item, lane, Seat{group * items * lane_count + lane, item * lane_count});
+      });
     }
   }
 
@@ -91,94 +124,96 @@ struct TeamPass : RadixPass<Route> {
   ULPZERO_KERNEL void load_keys(PerLane<Key> (&keys)[items], int group, Index first,
                                 int size) const {
     const Key last = this->route.order.last();
-    for_items(group, [&](int item, int lane, int /*i*/) { keys[item][lane] = last; });
+    for_items(group, [&](int item, int lane, Seat /*seat*/) { keys[item][lane] = last; });
     ends.read_keys([&](const auto& in) {
-      for_items(group, [&](int item, int lane, int i) {
-        if (i < size) keys[item][lane] = in[first + i];
+      for_items(group, [&](int item, int lane, Seat seat) {
+        if (seat.below(size)) keys[item][lane] = in[seat.after(first)];
       });
     });
   }
 
-  ULPZERO_KERNEL void load_pairs(Held& own, int group, Index first, int size) const {
-    load_keys(own.keys, group, first, size);
-    for_items(group, [&](int item, int lane, int /*i*/) { own.values[item][lane] = 0; });
+  ULPZERO_KERNEL void load_values(PerLane<Value> (&values)[items], int group, Index first,
+                                  int size) const {
+    for_items(group, [&](int item, int lane, Seat /*seat*/) { values[item][lane] = 0; });
     ends.read_values([&](const auto& in) {
-      for_items(group, [&](int item, int lane, int i) {
-        if (i < size) assign(own.values[item][lane], in[first + i]);
+      for_items(group, [&](int item, int lane, Seat seat) {
+        if (seat.below(size)) assign(values[item][lane], in[seat.after(first)]);
       });
     });
   }
 
-  ULPZERO_KERNEL void order_tile(Team& team, const Staging& staging, PerGroup<Held>& held) const {
+  ULPZERO_KERNEL void rank_keys(Held& own, std::uint16_t* counters) const {
+    for (int d = 0; d < radix; d += lane_count)
+      each_lane([&](int lane) { counters[d + lane] = 0; });
+    sync_lanes();
+    ULPZERO_IN_REGISTERS
+    for (int item = 0; item < items; ++item) {
+      PerLane<int> digits;
+      each_lane([&](int lane) { digits[lane] = digit(own.keys[item][lane]); });
+      rank_digits<digit_bits>(
+          counters, [&](int lane) { return digits[lane]; },
+          [&](int lane, int rank) { own.ranks[item][lane] = rank + (digits[lane] << 16); });
+    }
+  }
+
+  /// Turns each group's count of each digit into where those pairs start in the ordered tile. One
+  /// scan serves the tile's counts, in the low 16 bits, and above them the row's totals.
+  ULPZERO_KERNEL static void find_starts(Team& team, const Staging& staging, bool opens) {
     Header& header = staging.header;
-    team.each([&](int group) {
-      Held& own = held[group];
-      std::uint16_t* const counters = staging.counters + group * radix;
-      for (int d = 0; d < radix; d += lane_count)
-        each_lane([&](int lane) { counters[d + lane] = 0; });
-      sync_lanes();
+    const auto for_counters = [&](int d, const auto& f) {
       ULPZERO_IN_REGISTERS
-      for (int item = 0; item < items; ++item) {
-        rank_digits<digit_bits>(
-            counters, [&](int lane) { return digit(own.keys[item][lane]); },
-            [&](int lane, int rank) {
-              own.ranks[item][lane] = rank + (digit(own.keys[item][lane]) << 16);
-            });
+      for (int group = 0; group < Shape::threads / lane_count; ++group) {
+        if (group < team.groups()) f(staging.counters[group * radix + d]);
       }
-    });
-    team.barrier();
-
-    share_out(team, radix, [&](int d) {
-      int before = 0;
-      for (int group = 0; group < team.groups(); ++group) {
-        std::uint16_t& counter = staging.counters[group * radix + d];
-        const int own = counter;
-        counter = static_cast<std::uint16_t>(before);
-        before += own;
-      }
-      header.starts[d] = static_cast<std::uint16_t>(before);
-    });
-    team.barrier();
-
+    };
     scan_in_team(
-        team, header.of_groups, radix, [&](int d) { return header.starts[d]; },
-        [&](int d, Place before, Place own) {
-          header.starts[d] = static_cast<std::uint16_t>(before);
-          header.skip[d] = header.next[d] - before;
-          header.next[d] += own;
+        team, header.of_groups, radix,
+        [&](int d) {
+          std::uint32_t count = 0;
+          for_counters(d, [&](std::uint16_t counter) { count += counter; });
+          return (opens ? std::uint64_t{header.skip[d]} << 16 : 0) | count;
+        },
+        [&](int d, std::uint64_t before, std::uint64_t own) {
+          auto start = static_cast<std::uint16_t>(before);
+          const Place next = header.next[d] + static_cast<Place>(before >> 16);
+          header.skip[d] = next - start;
+          header.next[d] = next + static_cast<std::uint16_t>(own);
+          for_counters(d, [&](std::uint16_t& counter) {
+            const std::uint16_t count = counter;
+            counter = start;
+            start += count;
+          });
         });
+  }
 
-    team.each([&](int group) {
-      const Held& own = held[group];
-      for_items(group, [&](int item, int lane, int /*i*/) {
-        const int d = own.ranks[item][lane] >> 16;
-        const int place = header.starts[d] + staging.counters[group * radix + d] +
-                          (own.ranks[item][lane] & 0xFFFF);
-        staging.keys[place] = own.keys[item][lane];
-        if (ends.has_values()) staging.values[place] = own.values[item][lane];
-      });
+  ULPZERO_KERNEL void stage_pairs(const Staging& staging, const Held& own, int group) const {
+    for_items(group, [&](int item, int lane, Seat /*seat*/) {
+      const int rank = own.ranks[item][lane];
+      const int place = staging.counters[group * radix + (rank >> 16)] + (rank & 0xFFFF);
+      staging.keys[place] = own.keys[item][lane];
+      if (ends.has_values()) staging.values[place] = own.values[item][lane];
     });
-    team.barrier();
   }
 
   ULPZERO_KERNEL void store_pairs(const Staging& staging, int group, int size) const {
     PerLane<Key> keys[items];
     PerLane<Place> places[items];
-    for_items(group, [&](int item, int lane, int i) {
-      keys[item][lane] = staging.keys[i];
-      places[item][lane] = staging.header.skip[digit(keys[item][lane])] + static_cast<Place>(i);
+    for_items(group, [&](int item, int lane, Seat seat) {
+      keys[item][lane] = staging.keys[seat.after(0)];
+      places[item][lane] = seat.after(staging.header.skip[digit(keys[item][lane])]);
     });
     const auto store = [&](const auto& out, const auto& word) {
-      for_items(group, [&](int item, int lane, int i) {
-        const auto bits = word(item, lane, i);
-        if (i < size) assign(out[static_cast<Index>(places[item][lane])], bits);
+      for_items(group, [&](int item, int lane, Seat seat) {
+        const auto bits = word(item, lane, seat);
+        if (seat.below(size)) assign(out[static_cast<Index>(places[item][lane])], bits);
       });
     };
     ends.write_keys([&](const auto& out) {
-      store(out, [&](int item, int lane, int /*i*/) { return keys[item][lane]; });
+      store(out, [&](int item, int lane, Seat /*seat*/) { return keys[item][lane]; });
     });
     ends.write_values([&](const auto& out) {
-      store(out, [&](int /*item*/, int /*lane*/, int i) { return staging.values[i]; });
+      store(out,
+            [&](int /*item*/, int /*lane*/, Seat seat) { return staging.values[seat.after(0)]; });
     });
   }
 };

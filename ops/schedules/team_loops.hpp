@@ -24,17 +24,22 @@ ULPZERO_KERNEL void scan_in_team(Team& team, T* shared, int count, const Get& ge
   const int threads = team.groups() * lane_count;
   const int share = count <= threads ? 1 : (count + threads - 1) / threads;
   const auto for_share = [&](int group, int lane, const auto& f) {
-    const int first = (group * lane_count + lane) * share;
-    for (int i = first; i < lesser(first + share, count); ++i) f(i);
+    const int thread = group * lane_count + lane;
+    if (share == 1) {
+      if (thread < count) f(thread);
+      return;
+    }
+    for (int i = thread * share; i < lesser((thread + 1) * share, count); ++i) f(i);
   };
 
   struct Sums {
+    PerLane<T> own;
     PerLane<T> before;
   };
   PerGroup<Sums> sums;
   team.each([&](int group) {
     if (group * lane_count * share >= count) return;
-    PerLane<T> own;
+    PerLane<T>& own = sums[group].own;
     each_lane([&](int lane) {
       own[lane] = 0;
       for_share(group, lane, [&](int i) { own[lane] += get(i); });
@@ -49,11 +54,12 @@ ULPZERO_KERNEL void scan_in_team(Team& team, T* shared, int count, const Get& ge
   team.each([&](int group) {
     if (group * lane_count * share >= count) return;
     T earlier = 0;
+    ULPZERO_KEEP_LOOP
     for (int other = 0; other < group; ++other) earlier += shared[other];
     each_lane([&](int lane) {
       T before = earlier + sums[group].before[lane];
       for_share(group, lane, [&](int i) {
-        const T value = get(i);
+        const T value = share == 1 ? sums[group].own[lane] : get(i);
         put(i, before, value);
         before += value;
       });
