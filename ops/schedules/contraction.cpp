@@ -6,6 +6,7 @@
 
 #include <ulpzero/ops/schedules/contraction_form.hpp>
 #include <ulpzero/ops/schedules/contraction_thin.hpp>
+#include <ulpzero/ops/schedules/contraction_tile.hpp>
 #include <ulpzero/ops/schedules/row_problem.hpp>
 
 namespace ulpzero::detail {
@@ -102,7 +103,8 @@ Contraction part_of(Contraction problem, Loops Contraction::* nest, Index first,
 
 /// Calls use(form) with the first form that suits.
 template <Side side, class Use>
-void with_form(const Call& /*call*/, const Contraction& /*problem*/, const Use& use) {
+void with_form(const Call& call, const Contraction& problem, const Use& use) {
+  if (TiledForm<side>::suits(call, problem)) return use(TiledForm<side>{});
   use(StagedForm<side>{});
 }
 

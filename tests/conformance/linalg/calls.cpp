@@ -70,6 +70,7 @@ Family linalg_family() {
           .parts =
               {
                   add_matmul_cases,
+                  add_tiled_cases,
                   add_matmul_workloads,
               },
           .kind = Family::Kind::layer};

@@ -30,6 +30,7 @@ void matmul_reference(const Tensors& in, Answer& answer);
 
 Family linalg_family();
 void add_matmul_cases(Table& table);
+void add_tiled_cases(Table& table);
 void add_matmul_workloads(Table& table);
 
 }  // namespace ulpzero::conformance
