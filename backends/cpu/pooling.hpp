@@ -10,7 +10,7 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace shapes {
 
 struct Pooling {
-  static constexpr int run = 64;
+  static constexpr int run = 256;
   static constexpr int levels = 20;
   static constexpr int packed(int /*bytes*/) { return lane_count; }
   static constexpr int strided(int /*bytes*/) { return lane_count; }
@@ -55,11 +55,8 @@ ULPZERO_FN auto zip_values(const F& f, const V&... values) {
 
 template <class V>
 ULPZERO_FN V larger_or_nan(const V& a, const V& b) {
-  // Where a is a NaN, `larger` gives its second argument. All ones is a NaN too.
-  using Bits = Word<ScalarOf<V>>;
-  const auto bits = reinterpret<Bits>(larger(b, a));
-  using W = std::remove_const_t<decltype(bits)>;
-  return reinterpret<ScalarOf<V>>(bits | select(is_nan(b), W(~Bits{0}), W(0)));
+  // Where a is a NaN, `larger` gives its second argument.
+  return select(is_nan(b), b, larger(b, a));
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -12,7 +12,7 @@ namespace shapes {
 struct Pooling {
   static constexpr int threads = 256;
   static constexpr int teams = 4;
-  static constexpr int run = 1;      ///< Places that a lane takes in turn.
+  static constexpr int run = 8;      ///< The most items that a lane takes in turn.
   static constexpr int levels = 12;  ///< A lane with several planes sums up to 2^this terms.
   /// The planes that a lane takes together, if they are next to each other and if they are not.
   static constexpr int packed(int bytes) { return 16 / bytes; }

@@ -84,6 +84,7 @@ class Pooling {
     problem_.from = batched(in_);
     problem_.to = batched(out_);
     if (indices) problem_.indices = batched(*indices);
+    if (gradient_ && indices) return run_checked(*indices);
     on_side<PoolKernels>(call_, [&](auto kernels) {
       gradient_ ? kernels.gradient(call_, problem_, kind) : kernels.forward(call_, problem_, kind);
     });
@@ -92,6 +93,26 @@ class Pooling {
  private:
   [[nodiscard]] const Dims& image_shape() const { return gradient_ ? out_.shape : in_.shape; }
   [[nodiscard]] const char* in_name() const { return gradient_ ? "grad" : "x"; }
+
+  void run_checked(const ConstTensor& indices) {
+    problem_.alarm = call_.arm_alarm();
+    PoolProblem windows = problem_;
+    windows.gradient = false;
+    windows.from = batched(indices);
+    windows.to = Tensor(nullptr, indices.dtype, windows.from.shape);
+    on_side<PoolKernels>(call_, [&](auto kernels) {
+      kernels.check(call_, windows);
+      call_.mark_alarm();
+      kernels.gradient(call_, problem_, Pooled::max);
+    });
+    if (const std::optional<Index> position = call_.wait_for_alarm()) {
+      const Index columns = problem_.x.windows;
+      call_.fail(ErrorKind::index, "index ", read_index(call_, indices, *position), " at position ",
+                 *position, " is outside window ",
+                 Dims{*position / columns % problem_.y.windows, *position % columns},
+                 " of an image of ", Dims{problem_.y.image, problem_.x.image});
+    }
+  }
 
   void check_rank(const char* name, const Dims& shape) const {
     if (shape.size() != 3 && shape.size() != 4) {

@@ -54,8 +54,9 @@ struct AvgPoolOptions {
 ULPZERO_API void max_pool2d(Executor exec, const ConstTensor& x, const Tensor& out,
                             const MaxPoolOptions& options);
 
-/// A window's term is its `grad` if its index names the element, and +0 otherwise. Indices are only
-/// compared, so one that lies outside its window names nothing, and the call does not wait.
+/// A window's term is its `grad` if its index names the element, and +0 otherwise. An index that
+/// `max_pool2d` cannot give for its window throws from this call and leaves `out` unchanged, so the
+/// call waits for that check, though not for the rest of its work.
 ULPZERO_API void max_pool2d_gradient(Executor exec, const ConstTensor& grad,
                                      const ConstTensor& indices, const Tensor& out,
                                      const MaxPoolGradientOptions& options);

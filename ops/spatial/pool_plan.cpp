@@ -143,15 +143,32 @@ PoolPlan PoolPlan::plane_by_plane(const PoolProblem& problem) {
   return make_plan(problem, inner, outer);
 }
 
+PoolRuns PoolPlan::runs(const Call& call, int width, int longest, bool interleaved) const {
+  Axis along = other;
+  Index all = 1;
+  for (const Axis axis : order) {
+    const Index count = items(axis, width);
+    if (count > 1 && (interleaved ? all > 1 && axis <= across : all == 1)) along = axis;
+    all *= count;
+  }
+  const Index count = items(along, width);
+  const Index lanes = call.busy_groups() * call.limits().lanes * call.tuning().waves;
+  const Index most = call.runs_alone(all) ? longest : std::clamp<Index>(all / lanes, 1, longest);
+  const Index length = divide_up(count, divide_up(count, most));
+  return {along, static_cast<int>(length), count, all / count * divide_up(count, length)};
+}
+
 bool pool_as_rows(Call& call, const PoolProblem& problem, Pooled kind, Index whole, Index each) {
   const Blocks down(problem.y);
   const Blocks right(problem.x);
   if (problem.indices || !down.apart() || !right.apart()) return false;
-  const Index terms = (problem.y.image / problem.y.windows) * (problem.x.image / problem.x.windows);
-  const Index most = problem.reach(problem.y).most() * problem.reach(problem.x).most();
+  // The first bound holds for adaptive windows, and the second for those with gaps between them.
+  const Index terms =
+      lesser((problem.y.image / problem.y.windows) * (problem.x.image / problem.x.windows),
+             problem.reach(problem.y).most() * problem.reach(problem.x).most());
   const Index blocks = down.count() * right.count();
   const bool only = problem.y.windows * problem.x.windows == 1;
-  if (lesser(terms, most) / blocks < (only ? whole : each)) return false;
+  if (terms / blocks < (only ? whole : each)) return false;
 
   RowProblem planes;
   planes.dtype = problem.from.dtype;

@@ -56,11 +56,17 @@ struct PoolItem {
 
   [[nodiscard]] ULPZERO_KERNEL I terms() const { return rows.count * columns.count; }
 
+  /// Of a place in the first of the planes.
+  [[nodiscard]] ULPZERO_KERNEL Index offset(const PoolTensor<I>& tensor, I y, I x) const {
+    return at[PoolPlan::other] * tensor.other + Index{at[PoolPlan::across]} * tensor.across +
+           (y * tensor.y + x * tensor.x);
+  }
+
   /// The bits at a place of a tensor whose elements move as S.
   template <class S>
   [[nodiscard]] ULPZERO_KERNEL PackOf<Word<S>, width> load(const PoolTensor<I>& tensor, I y,
                                                            I x) const {
-    const S* const place = first_plane<S>(tensor) + (y * tensor.y + x * tensor.x);
+    const S* const place = static_cast<const S*>(tensor.data) + offset(tensor, y, x);
     if constexpr (Form::packed) {
       return load_words<width>(place);
     } else {
@@ -73,12 +79,15 @@ struct PoolItem {
   ULPZERO_KERNEL void store(const PoolTensor<I>& tensor,
                             const PackOf<Word<S>, width>& words) const {
     S* const place =
-        first_plane<S>(tensor) + (at[PoolPlan::y] * tensor.y + at[PoolPlan::x] * tensor.x);
+        static_cast<S*>(tensor.data) + offset(tensor, at[PoolPlan::y], at[PoolPlan::x]);
     if constexpr (Form::packed) {
       store_words<width>(place, words);
-    } else {
+    } else if (repeated == 0) [[likely]] {
       ULPZERO_UNROLL
-      for (int i = 0; i < width; ++i) {
+      for (int i = 0; i < width; ++i) place[i * tensor.across] = static_cast<S>(value_in(words, i));
+    } else {
+      ULPZERO_IN_REGISTERS
+      for (int i = 1; i < width; ++i) {
         if (i >= repeated) place[i * tensor.across] = static_cast<S>(value_in(words, i));
       }
     }
@@ -134,19 +143,16 @@ struct PoolItem {
     });
     return total;
   }
-
- private:
-  template <class S>
-  [[nodiscard]] ULPZERO_KERNEL S* first_plane(const PoolTensor<I>& tensor) const {
-    return static_cast<S*>(tensor.data) +
-           (at[PoolPlan::other] * tensor.other + Index{at[PoolPlan::across]} * tensor.across);
-  }
 };
 
 /// The base of a program, which is made from the same arguments and called on each PoolItem.
 template <class Form>
 struct PoolProgram {
   using I = typename Form::I;
+
+  static constexpr const char* phase = Form::packed      ? "packs"
+                                       : Form::width > 1 ? "planes"
+                                                         : "elements";
 
   PoolTensor<I> from;
   PoolTensor<I> to;
@@ -208,64 +214,88 @@ struct AveragingProgram : PoolProgram<Form> {
   }
 };
 
+/// A lane takes a run of items along one axis, and keeps what it has found out about the others.
 template <class Form, class Program>
 struct PoolKernel {
   using bounds = shapes::Pooling;
   using I = typename Form::I;
   static constexpr int axes = PoolPlan::axes;
-  static constexpr int run = shapes::Pooling::run;
 
   Program program;
   Reacher<I> rows;
   Reacher<I> columns;
-  Index items = 1;
+  PoolRuns runs;
+  Alarm unless;
   I planes;                  ///< Along `across`.
-  DividerOf<I> loops[axes];  ///< Innermost first,
+  DividerOf<I> loops[axes];  ///< Over the runs, innermost first,
   int order[axes];           ///< and their axes.
 
   PoolKernel() = default;
-  PoolKernel(const PoolProblem& problem, const PoolPlan& plan)
+  PoolKernel(const PoolProblem& problem, const PoolPlan& plan, const PoolRuns& cut)
       : program(problem, plan),
         rows(problem.reach(problem.y)),
         columns(problem.reach(problem.x)),
+        runs(cut),
+        unless(problem.gradient ? problem.alarm : Alarm{}),
         planes(static_cast<I>(plan.extent[PoolPlan::across])) {
     for (int loop = 0; loop < axes; ++loop) {
       order[loop] = plan.order[loop];
-      const int width = order[loop] == PoolPlan::across ? Form::width : 1;
-      loops[loop] = DividerOf<I>(divide_up(plan.extent[order[loop]], width));
-      items *= loops[loop].divisor();
+      const Index items = plan.items(plan.order[loop], Form::width);
+      loops[loop] = DividerOf<I>(order[loop] == runs.axis ? divide_up(items, runs.length) : items);
     }
   }
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
+    if (is_raised(unless)) return;
     team.each([&](int group) {
       each_lane_in_turn([&](int lane) {
-        const Index first = ((task * team.groups() + group) * lane_count + lane) * run;
-        const auto count = static_cast<int>(lesser<Index>(greater<Index>(items - first, 0), run));
-        I at[axes] = {};
-        I left = 0;  // In the innermost loop.
-        ULPZERO_KEEP_LOOP
-        for (int i = 0; i < count; ++i, --left) {
-          if (left == 0) left = locate(static_cast<I>(first + i), at);
-          visit(at);
-          ULPZERO_UNROLL
-          for (int axis = 0; axis < axes; ++axis) at[axis] += order[0] == axis ? 1 : 0;
-        }
+        const Index number = (task * team.groups() + group) * lane_count + lane;
+        if (number < runs.count) run(static_cast<I>(number));
       });
     });
   }
 
  private:
-  /// Returns the items that are left in the innermost loop, this one included.
-  ULPZERO_KERNEL I locate(I item, I (&at)[axes]) const {
-    I digits[axes];
-    ULPZERO_UNROLL
-    for (int loop = 0; loop < axes - 1; ++loop) {
-      const auto split = loops[loop].divide(item);
-      digits[loop] = split.remainder;
-      item = split.quotient;
+  ULPZERO_KERNEL void run(I number) const {
+    PoolItem<Form> item;
+    const I count = locate(number, item.at);
+    I pack = item.at[PoolPlan::across];
+    item.rows = rows.from(item.at[PoolPlan::y]);
+    item.columns = columns.from(item.at[PoolPlan::x]);
+    item.row_step = rows.step();
+    item.column_step = columns.step();
+    ULPZERO_KEEP_LOOP
+    for (I done = 0; done < count; ++done) {
+      // The last of an odd number of planes moves back, so that all of its loads are sound.
+      const I own = pack * Form::width;
+      const I first = Form::packed || Form::width == 1 ? own : lesser<I>(own, planes - Form::width);
+      item.at[PoolPlan::across] = first;
+      item.repeated = static_cast<int>(own - first);
+      program(item);
+      if (!shapes::interleaved && runs.axis == PoolPlan::x) {
+        item.columns = columns.from(++item.at[PoolPlan::x]);
+      } else if (!shapes::interleaved && runs.axis == PoolPlan::y) {
+        item.rows = rows.from(++item.at[PoolPlan::y]);
+      } else {
+        pack += runs.axis == PoolPlan::across ? 1 : 0;
+        item.at[PoolPlan::other] += runs.axis == PoolPlan::other ? 1 : 0;
+      }
     }
-    digits[axes - 1] = item;
+  }
+
+  /// Finds a run's first item, and returns its length.
+  ULPZERO_KERNEL I locate(I number, I (&at)[axes]) const {
+    I digits[axes];
+    I count = 0;
+    ULPZERO_UNROLL
+    for (int loop = 0; loop < axes; ++loop) {
+      const auto split = loops[loop].divide(number);
+      digits[loop] = loop + 1 < axes ? split.remainder : number;
+      number = split.quotient;
+      if (order[loop] != runs.axis) continue;
+      digits[loop] *= runs.length;
+      count = lesser<I>(static_cast<I>(runs.items) - digits[loop], runs.length);
+    }
     // By selection: an index that is known only at run time would put the arrays in memory.
     ULPZERO_UNROLL
     for (int axis = 0; axis < axes; ++axis) {
@@ -274,50 +304,41 @@ struct PoolKernel {
       for (int loop = 1; loop < axes; ++loop)
         at[axis] = order[loop] == axis ? digits[loop] : at[axis];
     }
-    return loops[0].divisor() - digits[0];
-  }
-
-  ULPZERO_KERNEL void visit(const I (&at)[axes]) const {
-    // The last lane of an odd number of planes moves back, so that all of its loads are sound.
-    const I own = at[PoolPlan::across] * Form::width;
-    const I plane = Form::packed || Form::width == 1 ? own : lesser<I>(own, planes - Form::width);
-    program(PoolItem<Form>{{at[PoolPlan::other], plane, at[PoolPlan::y], at[PoolPlan::x]},
-                           static_cast<int>(own - plane),
-                           rows.from(at[PoolPlan::y]),
-                           columns.from(at[PoolPlan::x]),
-                           rows.step(),
-                           columns.step()});
+    return count;
   }
 };
 
 template <template <class> class Program, class Form>
-void launch_pool(const Call& call, const char* phase, const PoolProblem& problem,
-                 const PoolPlan& plan) {
+void launch_pool(const Call& call, const PoolProblem& problem, const PoolPlan& plan) {
   using Kernel = PoolKernel<Form, Program<Form>>;
-  const Kernel kernel(problem, plan);
+  const PoolRuns runs = plan.runs(call, Form::width, shapes::Pooling::run, shapes::interleaved);
   const int groups = call.usual_groups(kernel_groups<Kernel>(call));
-  const Index tasks = divide_up(kernel.items, Index{groups} * lane_count * Kernel::run);
-  launch(call, {phase, tasks, groups, 0, problem.from.size() + problem.to.size()}, kernel);
+  const Index tasks = divide_up(runs.count, Index{groups} * lane_count);
+  launch(call, {Program<Form>::phase, tasks, groups, 0, problem.from.size() + problem.to.size()},
+         Kernel(problem, plan, runs));
 }
 
-/// Runs `Program<Form>` for each element of `to`, in the best form that the problem allows.
+/// Runs `Program<Form>` for each element of `to`, in the best form for T that the problem allows.
+template <template <class> class Program, class T>
+void run_pool(const Call& call, const PoolProblem& problem) {
+  using Packed = PoolForm<T, shapes::Pooling::packed(sizeof(T)), true>;
+  using Strided = PoolForm<T, shapes::Pooling::strided(sizeof(T)), false>;
+  const Index terms = problem.reach(problem.y).most() * problem.reach(problem.x).most();
+  if (terms <= Index{1} << shapes::Pooling::levels) {
+    if (const auto plan =
+            PoolPlan::across_planes(problem, Packed::width, true, shapes::aligned_packs))
+      return launch_pool<Program, Packed>(call, problem, *plan);
+    if (const auto plan = PoolPlan::across_planes(problem, Strided::width, false, false))
+      return launch_pool<Program, Strided>(call, problem, *plan);
+  }
+  launch_pool<Program, PoolForm<T, 1, false>>(call, problem, PoolPlan::plane_by_plane(problem));
+}
+
+/// The same for the type of `from`.
 template <template <class> class Program>
 void run_pool(const Call& call, const PoolProblem& problem) {
-  with_floating(problem.from.dtype, [&](auto type) {
-    using T = TypeIn<decltype(type)>;
-    using Packed = PoolForm<T, shapes::Pooling::packed(sizeof(T)), true>;
-    using Strided = PoolForm<T, shapes::Pooling::strided(sizeof(T)), false>;
-    const Index terms = problem.reach(problem.y).most() * problem.reach(problem.x).most();
-    if (terms <= Index{1} << shapes::Pooling::levels) {
-      if (const auto plan =
-              PoolPlan::across_planes(problem, Packed::width, true, shapes::aligned_packs))
-        return launch_pool<Program, Packed>(call, "packs", problem, *plan);
-      if (const auto plan = PoolPlan::across_planes(problem, Strided::width, false, false))
-        return launch_pool<Program, Strided>(call, "planes", problem, *plan);
-    }
-    launch_pool<Program, PoolForm<T, 1, false>>(call, "elements", problem,
-                                                PoolPlan::plane_by_plane(problem));
-  });
+  with_floating(problem.from.dtype,
+                [&](auto type) { run_pool<Program, TypeIn<decltype(type)>>(call, problem); });
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -134,7 +134,9 @@ void add_sizes(Table& table) {
     add_averages(table, {{8, 1, width}}, {.size = {1, width}, .padding = {0, 1}});
   add_adaptive(table, {{1, 301, 1001}}, {2, 1});
   add_adaptive(table, {{8, 1, 2}}, {70, 131});
-  add_sliding(table, {{5, 16, 33, 35}}, overlapping);
+  // Enough that lanes take runs of items.
+  for (const Layout& layout : {Layout{}, channels_last})
+    add_sliding(table, {{5, 48, 33, 35}, layout}, overlapping);
 
   for (const Dims& shape : {Dims{0, 3, 4, 4}, {2, 0, 4, 4}}) {
     add_sliding(table, {shape}, {2});
