@@ -2,14 +2,16 @@
 
 find_package(doctest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
+find_package(ZLIB QUIET)
 find_path(ULPZERO_MPFR_INCLUDE_DIR mpfr.h)
 # Static where possible, so that the test program can be copied to a machine with a GPU.
 find_library(ULPZERO_MPFR_LIBRARY NAMES libmpfr.a mpfr)
 find_library(ULPZERO_GMP_LIBRARY NAMES libgmp.a gmp)
 if(NOT (doctest_FOUND AND rapidcheck_FOUND AND ULPZERO_MPFR_INCLUDE_DIR AND ULPZERO_MPFR_LIBRARY
-        AND ULPZERO_GMP_LIBRARY))
-  message(FATAL_ERROR "The tests need doctest, RapidCheck and MPFR (in Debian: doctest-dev "
-    "librapidcheck-dev libmpfr-dev). To do without, configure with -DULPZERO_BUILD_TESTS=OFF.")
+        AND ULPZERO_GMP_LIBRARY AND ZLIB_FOUND))
+  message(FATAL_ERROR "The tests and examples need doctest, RapidCheck, MPFR and zlib (in Debian: "
+    "doctest-dev librapidcheck-dev libmpfr-dev zlib1g-dev). To do without, configure with "
+    "-DULPZERO_BUILD_TESTS=OFF.")
 endif()
 
 add_library(ulpzero_test_settings INTERFACE)
@@ -29,8 +31,16 @@ foreach(source IN LISTS examples)
   add_executable(example_${name})
   target_link_libraries(example_${name} PRIVATE ulpzero::ulpzero)
   ulpzero_target_sources(example_${name} KOKKOS_SOURCES "${source}")
-  add_test(NAME example_${name} COMMAND example_${name})
+  # That one takes a while, so tests/cli has it train briefly.
+  if(NOT name STREQUAL "fashion_mnist")
+    add_test(NAME example_${name} COMMAND example_${name})
+  endif()
 endforeach()
+target_link_libraries(example_fashion_mnist PRIVATE ZLIB::ZLIB)
+target_link_libraries(example_fashion_mnist.kokkos PRIVATE ZLIB::ZLIB)
+target_include_directories(example_fashion_mnist.kokkos SYSTEM PRIVATE
+  "${ULPZERO_XXHASH_INCLUDE_DIR}")
+target_compile_definitions(example_fashion_mnist.kokkos PRIVATE XXH_INLINE_ALL XXH_NO_XXH3)
 
 add_test(NAME conformance COMMAND ulpzero_command conform --tier quick)
 

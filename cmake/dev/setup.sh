@@ -52,7 +52,7 @@ install_debian_hip() {
 }
 
 install_test_libraries() {
-  install_packages doctest-dev librapidcheck-dev libmpfr-dev
+  install_packages doctest-dev librapidcheck-dev libmpfr-dev zlib1g-dev dataset-fashion-mnist
 }
 
 # Puts pytest and the Python linters on PATH, from a virtual environment in build/.
