@@ -31,7 +31,8 @@ target_compile_definitions(ulpzero_library_settings INTERFACE ULPZERO_BUILDING)
 
 add_library(ulpzero)
 add_library(ulpzero::ulpzero ALIAS ulpzero)
-target_link_libraries(ulpzero PUBLIC ulpzero_headers Kokkos::kokkos)
+target_link_libraries(ulpzero PUBLIC $<BUILD_INTERFACE:ulpzero_headers> Kokkos::kokkos)
+target_compile_features(ulpzero PUBLIC cxx_std_20)
 ulpzero_target_sources(ulpzero
   SOURCES ${library_sources} ${shared_backend_sources}
   USES ulpzero_library_settings)
@@ -42,4 +43,7 @@ endif()
 if(ULPZERO_BUILD_TESTS)
   enable_testing()
   include(cmake/tests.cmake)
+endif()
+if(ULPZERO_INSTALL)
+  include(cmake/package/install.cmake)
 endif()

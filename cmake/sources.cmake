@@ -32,6 +32,10 @@ function(ulpzero_add_objects target objects compiler uses)
   if(compiler STREQUAL "kokkos")
     target_link_libraries(${objects} PRIVATE Kokkos::kokkos)
     set_target_properties(${objects} PROPERTIES CXX_COMPILER_LAUNCHER "${kokkos_launcher}")
+    if(kokkos_linkage STREQUAL "SHARED_LIBRARY")
+      # Kokkos keeps state in inline variables. Hidden, ours would be copies that it never set.
+      set_target_properties(${objects} PROPERTIES CXX_VISIBILITY_PRESET default)
+    endif()
   endif()
 endfunction()
 

@@ -23,6 +23,11 @@ ulpzero_glob(unit_sources tests/unit)
 add_executable(ulpzero_tests)
 target_link_libraries(ulpzero_tests PRIVATE ulpzero_tools ulpzero_test_settings)
 ulpzero_target_sources(ulpzero_tests SOURCES ${unit_sources} USES ulpzero_test_settings)
+if(BUILD_SHARED_LIBS)
+  # These tests reach functions that a shared library hides.
+  get_target_property(library_objects ulpzero SOURCES)
+  target_sources(ulpzero_tests PRIVATE ${library_objects})
+endif()
 add_test(NAME unit COMMAND ulpzero_tests)
 
 ulpzero_glob(examples examples)
@@ -41,6 +46,10 @@ target_link_libraries(example_fashion_mnist.kokkos PRIVATE ZLIB::ZLIB)
 target_include_directories(example_fashion_mnist.kokkos SYSTEM PRIVATE
   "${ULPZERO_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(example_fashion_mnist.kokkos PRIVATE XXH_INLINE_ALL XXH_NO_XXH3)
+
+# `./dev consumers` builds this elsewhere. It is here so that clang-tidy knows its flags.
+add_library(consumer OBJECT EXCLUDE_FROM_ALL tests/package/consumer/main.cpp)
+target_link_libraries(consumer PRIVATE ulpzero::ulpzero)
 
 add_test(NAME conformance COMMAND ulpzero_command conform --tier quick)
 

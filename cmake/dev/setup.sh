@@ -55,6 +55,13 @@ install_test_libraries() {
   install_packages doctest-dev librapidcheck-dev libmpfr-dev zlib1g-dev dataset-fashion-mnist
 }
 
+install_consumer_tools() {
+  install_program git git
+  install_program make make
+  install_program pkg-config pkgconf
+  install_packages dpkg-dev file
+}
+
 # Puts pytest and the Python linters on PATH, from a virtual environment in build/.
 install_python_tools() {
   local venv=$PWD/build/venv requirements=cmake/dev/requirements.txt

@@ -1,4 +1,4 @@
-# Builds the distribution's Kokkos once for each backend, GPU and compiler, into a cache.
+# Builds the distribution's Kokkos once for each backend, GPU, compiler and linkage, into a cache.
 #
 # An entry of the cache is made under a lock, in a folder of its own, and renamed into place when
 # it is whole. So concurrent configures share one build, and an interrupted one leaves no entry.
@@ -104,6 +104,9 @@ endfunction()
 function(ulpzero_build_fallback_kokkos result)
   set(options -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_CXX_EXTENSIONS=OFF
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON)
+  if(BUILD_SHARED_LIBS)
+    list(APPEND options -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_RPATH=$ORIGIN)
+  endif()
   set(inherited CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_TARGET CMAKE_SYSROOT CMAKE_TOOLCHAIN_FILE)
   if(CMAKE_CROSSCOMPILING)
     list(APPEND inherited CMAKE_SYSTEM_NAME CMAKE_SYSTEM_PROCESSOR)

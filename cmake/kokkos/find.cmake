@@ -1,33 +1,11 @@
 # Provides Kokkos::kokkos: the parent's, else an installed one, else the distribution's. Settles
-# ULPZERO_BACKEND to match.
+# ULPZERO_BACKEND to match. Sets kokkos_linkage to the type of its library, and kokkos_fallback to
+# the prefix of the distribution's if that is the one.
 
 include(${CMAKE_CURRENT_LIST_DIR}/fallback.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/inspect.cmake)
 
-# Reads KokkosCore_config.h, the one record that every Kokkos has, installed or not. Sets
-# kokkos_version, kokkos_features (the names after KOKKOS_ENABLE_) and kokkos_include_dirs.
-function(ulpzero_inspect_kokkos)
-  set(dirs "")
-  foreach(target Kokkos::kokkos Kokkos::kokkoscore)
-    if(TARGET ${target})
-      get_target_property(target_dirs ${target} INTERFACE_INCLUDE_DIRECTORIES)
-      list(APPEND dirs ${target_dirs})
-    endif()
-  endforeach()
-  list(TRANSFORM dirs REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1")
-  find_file(ulpzero_kokkos_config KokkosCore_config.h PATHS ${dirs}
-    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
-
-  file(STRINGS "${ulpzero_kokkos_config}" features REGEX "^#define KOKKOS_ENABLE_")
-  list(TRANSFORM features REPLACE "^#define KOKKOS_ENABLE_([A-Z0-9_]+).*" "\\1")
-  file(STRINGS "${ulpzero_kokkos_config}" number REGEX "^#define KOKKOS_VERSION ")
-  string(REGEX REPLACE ".* ([0-9]+)([0-9][0-9])([0-9][0-9])$" "\\1.\\2.\\3" version "${number}")
-  string(REGEX REPLACE "\\.0([0-9])" ".\\1" version "${version}")
-
-  set(kokkos_version "${version}" PARENT_SCOPE)
-  set(kokkos_features "${features}" PARENT_SCOPE)
-  set(kokkos_include_dirs "${dirs}" PARENT_SCOPE)
-endfunction()
-
+set(kokkos_fallback "")
 set(kokkos_origin "the parent project")
 if(NOT TARGET Kokkos::kokkos AND NOT ULPZERO_KOKKOS STREQUAL "fallback")
   find_package(Kokkos CONFIG QUIET)
@@ -37,7 +15,8 @@ if(NOT TARGET Kokkos::kokkos)
   if(ULPZERO_KOKKOS STREQUAL "installed")
     ulpzero_fail_without_kokkos("ULPZERO_KOKKOS=installed rules out the fallback.")
   endif()
-  ulpzero_build_fallback_kokkos(kokkos_origin)
+  ulpzero_build_fallback_kokkos(kokkos_fallback)
+  set(kokkos_origin "${kokkos_fallback}")
   # None of this may stay in CMake's cache: another backend or GPU needs another Kokkos.
   unset(Kokkos_DIR CACHE)
   set(Kokkos_COMPILE_LAUNCHER "${kokkos_origin}/bin/kokkos_launch_compiler")
@@ -58,6 +37,19 @@ foreach(device SYCL OPENMPTARGET OPENACC NEXTSILICON)
       "strict floating-point flags, so it could not promise the same bits.")
   endif()
 endforeach()
+
+set(kokkos_linkage "")
+if(TARGET Kokkos::kokkoscore)
+  get_target_property(kokkos_linkage Kokkos::kokkoscore TYPE)
+endif()
+if(BUILD_SHARED_LIBS AND kokkos_linkage STREQUAL "STATIC_LIBRARY")
+  if(PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "${kokkos_name} is static, so a shared ulpzero and its caller would each "
+      "hold a Kokkos runtime. Use a shared Kokkos, or configure with -DBUILD_SHARED_LIBS=OFF.")
+  endif()
+  message(STATUS "ulpzero: a static library, as Kokkos is one")
+  set(BUILD_SHARED_LIBS OFF)
+endif()
 
 if("CUDA" IN_LIST kokkos_features)
   set(kokkos_backends cuda)

@@ -20,7 +20,9 @@ class Project:
         self.cache = folder / "cache"
         shutil.copytree(HERE / "miniature", self.source)
         shutil.copytree(ROOT / "cmake", self.source / "cmake")
-        shutil.copy(ROOT / "CMakeLists.txt", self.source)
+        for name in ("CMakeLists.txt", "LICENSE", "core/portable.hpp", "core/math/scalar.hpp"):
+            (self.source / name).parent.mkdir(exist_ok=True)
+            shutil.copy(ROOT / name, self.source / name)
         shutil.copytree(HERE / "mock_kokkos", self.cache / "kokkos-source")
         self.env = {"PATH": os.environ["PATH"]}
 
@@ -49,10 +51,11 @@ class Project:
     def configure_as_subdirectory(self, *options: str) -> str:
         return self.configure(f"-DULPZERO_SOURCE={self.source}", *options, source=HERE / "parent")
 
-    def install_kokkos(self, *options: str) -> tuple[str, str]:
+    def install_kokkos(self, *options: str, name: str = "kokkos") -> tuple[str, str]:
         """Installs the mock, and returns the options with which ulpzero finds it."""
-        build, prefix = self.folder / "kokkos-build", self.folder / "kokkos"
+        build, prefix = self.folder / f"{name}-build", self.folder / name
         self.run("cmake", "-GNinja", "-S", HERE / "mock_kokkos", "-B", build, *options)
+        self.run("cmake", "--build", build)
         self.run("cmake", "--install", build, "--prefix", prefix)
         return f"-DKokkos_ROOT={prefix}", "-DULPZERO_KOKKOS=any"
 

@@ -13,6 +13,16 @@ target_compile_definitions(kokkos INTERFACE KOKKOS_DEPENDENCE)
 target_include_directories(kokkos INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" $<INSTALL_INTERFACE:include>)
 
+set(MOCK_LIBRARY "" CACHE STRING "STATIC or SHARED, for a Kokkos::kokkoscore of that kind")
+if(MOCK_LIBRARY)
+  enable_language(CXX)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(kokkoscore ${MOCK_LIBRARY} "${PROJECT_BINARY_DIR}/empty.cpp")
+  add_library(Kokkos::kokkoscore ALIAS kokkoscore)
+  target_link_libraries(kokkos INTERFACE kokkoscore)
+  install(TARGETS kokkoscore EXPORT Kokkos)
+endif()
+
 install(DIRECTORY "${PROJECT_BINARY_DIR}/include" DESTINATION .)
 install(TARGETS kokkos EXPORT Kokkos)
 install(EXPORT Kokkos FILE KokkosConfig.cmake NAMESPACE Kokkos:: DESTINATION lib/cmake/Kokkos)

@@ -11,3 +11,4 @@ target_link_libraries(parent PRIVATE ulpzero::ulpzero)
 
 # The same probes under the parent's flags, to show that they can tell.
 add_executable(control main.cpp "${ULPZERO_SOURCE}/core/probes.cpp")
+target_link_libraries(control PRIVATE ulpzero_headers)

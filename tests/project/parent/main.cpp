@@ -2,9 +2,14 @@
 #include <iostream>
 #include <limits>
 
+#include <ulpzero/core/math/scalar.hpp>
+
 float multiply_add(float a, float b, float c);
 float add_then_subtract(float a, float b);
 bool is_nan(float x);
+
+// A copy of one of the library's inline functions, under this file's flags.
+auto* volatile own_copy = &ulpzero::math::is_nan<float>;
 
 int main() {
   const volatile float near_one = 1 + 0x1p-12F;  // Its square is inexact, and so tells an FMA.

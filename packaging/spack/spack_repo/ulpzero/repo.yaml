@@ -1,0 +1,3 @@
+repo:
+  namespace: ulpzero
+  api: v2.0
