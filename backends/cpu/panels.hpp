@@ -1,5 +1,5 @@
 // Packs the elements that two tables name (see product_tables.hpp) for the CPU's register tile.
-// They move in squares: a register's worth along one table, for as many entries of the other.
+// Lanes read a register's worth along one table, for each entry of the other.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,13 @@
 #include <ulpzero/backends/product_tables.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
+
+// A function that is compiled once, with all that it calls inlined.
+#ifdef __SANITIZE_ADDRESS__
+#define ULPZERO_APART [[gnu::noinline]]
+#else
+#define ULPZERO_APART [[gnu::noinline, gnu::flatten]]
+#endif
 
 template <class C>
 using Square = Simd<C>[lane_count];
@@ -83,42 +90,66 @@ ULPZERO_FN Simd<Word<W>> load_where(std::uintptr_t address, const SimdMask<4>& c
   return load_lanes(buffer);
 }
 
-/// The entries of a table that the lanes of a register take, as pieces that are each consecutive in
-/// memory: the rows of an image, say.
+/// Lanes whose elements are consecutive in memory: those in one row of an image, say.
+struct LanePiece {
+  /// Coordinates are kept with this bit flipped, as every instruction set compares signed numbers.
+  static constexpr std::uint32_t flip = 1U << 31;
+
+  Simd<std::uint32_t> y;  ///< Outside, in the lanes of other pieces.
+  Simd<std::uint32_t> x;
+  std::uintptr_t address;  ///< That lane 0 would have.
+
+  template <class W>
+  [[nodiscard]] ULPZERO_FN Simd<Word<W>> read(const Source& other, const Factor& factor) const {
+    const auto inside = reinterpret<int>(y + other.y) < static_cast<int>(factor.height ^ flip) &&
+                        reinterpret<int>(x + other.x) < static_cast<int>(factor.width ^ flip);
+    return load_where<W>(address + other.address, inside);
+  }
+};
+
+/// The entries of a table that the lanes of one register take.
 struct LaneSources {
   static constexpr int most_pieces = lane_count / 4 + 1;
 
-  struct Piece {
-    Simd<std::uint32_t> y;  ///< Outside, in the lanes of other pieces.
-    Simd<std::uint32_t> x;
-    std::uintptr_t address;  ///< That lane 0 would have.
-  };
-
-  Piece piece[most_pieces];
+  LanePiece piece[most_pieces];
   int pieces;  ///< More than `most_pieces` if they did not fit.
+  bool whole;  ///< One piece, which needs no masks.
   int first;
   int count;
 
-  ULPZERO_FN void find(const Source* table, int skip, std::uintptr_t bytes) {
-    const Source* const entries = table + first;
-    std::uint32_t y[lane_count] = {};
-    std::uint32_t x[lane_count] = {};
+  ULPZERO_FN void find(const Factor& factor, const Source* table, std::uintptr_t bytes) {
+    const auto entry = [&](int i) -> const Source& { return table[first + i * factor.skip]; };
     int starts[most_pieces + 1];
-    pieces = 0;
+    int found = 0;
+    std::uintptr_t address = 0;
+    whole = false;
     for (int i = 0; i < count; ++i) {
-      const Source& entry = entries[Index{i} * skip];
-      y[i] = entry.y;
-      x[i] = entry.x;
-      if (i > 0 && entry.address - i * bytes == piece[pieces - 1].address) continue;
-      if (++pieces > most_pieces) return;
-      piece[pieces - 1].address = entry.address - i * bytes;
-      starts[pieces - 1] = i;
+      if (found > 0 && entry(i).address - i * bytes == address) continue;
+      if (found == most_pieces) {
+        pieces = found + 1;
+        return;
+      }
+      piece[found].address = address = entry(i).address - i * bytes;
+      starts[found++] = i;
     }
-    starts[pieces] = count;
-    for (int p = 0; p < pieces; ++p) {
+    pieces = found;
+    whole = found == 1 && count == lane_count && !factor.image;
+    if (whole) return;
+
+    Simd<std::uint32_t> y(0);
+    Simd<std::uint32_t> x(0);
+    if (factor.image && count > 0) {
+      ULPZERO_UNROLL
+      for (int i = 0; i < lane_count; ++i) {
+        y.set_lane(i, entry(lesser(i, count - 1)).y);
+        x.set_lane(i, entry(lesser(i, count - 1)).x);
+      }
+    }
+    starts[found] = count;
+    for (int p = 0; p < found; ++p) {
       const auto own = lane_numbers() >= starts[p] && lane_numbers() < starts[p + 1];
-      piece[p].y = select(own, load_lanes(y), Simd<std::uint32_t>(Source::outside));
-      piece[p].x = load_lanes(x);
+      piece[p].y = select(own, y, Simd<std::uint32_t>(Source::outside)) ^ LanePiece::flip;
+      piece[p].x = x ^ LanePiece::flip;
     }
   }
 };
@@ -137,132 +168,126 @@ struct Panels {
   Index pitch;
   Index panel;
 
-  [[nodiscard]] ULPZERO_FN Unsigned<sizeof(C)>* at(int i, int j) const {
-    C* const place = data + i * pitch + unsigned(j) / width * panel + unsigned(j) % width;
-    return reinterpret_cast<Unsigned<sizeof(C)>*>(place);
-  }
-  [[nodiscard]] ULPZERO_FN Simd<C> get(int i, int j) const {
-    return load_pack<C, lane_count>(at(i, j));
-  }
-  ULPZERO_FN void set(int i, int j, const Simd<C>& values) const {
-    store_lanes(at(i, j), reinterpret<Word<C>>(values));
+  [[nodiscard]] ULPZERO_FN C* at(int i, int j) const {
+    const auto column = static_cast<unsigned>(j);
+    return data + i * pitch + column / width * panel + column % width;
   }
 };
 
-template <class T>
-class Packer {
+template <class C>
+ULPZERO_FN Simd<C> load_values(const C* from) {
+  return reinterpret<C>(load_lanes(reinterpret_cast<const Word<C>*>(from)));
+}
+
+template <class C>
+ULPZERO_FN void store_values(C* to, const Simd<C>& values) {
+  store_lanes(reinterpret_cast<Word<C>*>(to), reinterpret<Word<C>>(values));
+}
+
+/// Lanes read along `along`. Element (i, j) of `to` gets entry i of `across` and entry j of
+/// `along`, or the reverse if `turned`. Only then may the factor skip.
+template <class T, int width>
+struct Packer {
   using W = Unsigned<sizeof(T)>;
   using C = Compute<T>;
 
- public:
-  /// Lanes read along `along`. Element (i, j) of `to` gets entry i of `across` and entry j of
-  /// `along`, or the reverse if `turned`. Only then may the factor skip.
-  template <int width>
-  [[gnu::noinline]] static void pack(const Factor factor, const TableSpan along,
-                                     const TableSpan across, bool turned,
-                                     const Panels<C, width> to) {
+  Factor factor;
+  TableSpan along;
+  TableSpan across;
+  bool turned;
+  Panels<C, width> to;
+
+  ULPZERO_APART void pack() const {
     constexpr int most = 256 / lane_count;
+    // A copy, so that the compiler can see that no store changes it.
+    const Packer packer = *this;
+    const int stretch = factor.skip * lane_count;
     LaneSources registers[most];
-    int used = 0;
-    const int skip = factor.skip;
-    const int stretch = skip * lane_count;
-    for (int base = 0; base < along.padded; base += stretch) {
-      for (int first = base; first < lesser(base + skip, along.padded); ++first) {
-        LaneSources& lanes = registers[used++];
+    // The first entries of registers are the first `skip` of each stretch.
+    for (int first = 0, end = factor.skip; first < along.padded;) {
+      int used = 0;
+      for (; used < most && first < along.padded; ++used) {
         const int left = lesser(greater(along.count - first, 0), stretch);
-        lanes.first = first;
-        lanes.count = skip == 1 ? left : (left + skip - 1) / skip;
-        lanes.find(along.entries, skip, sizeof(T));
-        if (used < most && (first + 1 < along.padded) &&
-            (first + 1 < base + skip || base + stretch < along.padded)) {
-          continue;
-        }
-        for (int top = 0; top < across.padded; top += lane_count) {
-          pack_band(factor, along.entries, registers, used, across, top, turned, to);
-        }
-        used = 0;
+        registers[used].first = first;
+        registers[used].count = factor.skip == 1 ? left : (left + factor.skip - 1) / factor.skip;
+        registers[used].find(factor, along.entries, sizeof(T));
+        if (++first == end) first = (end += stretch) - factor.skip;
+      }
+      for (int top = 0; top < across.padded; top += band) {
+        for (int i = 0; i < used; ++i) packer.pack_register(registers[i], top);
       }
     }
   }
 
  private:
-  template <int width>
-  ULPZERO_FN static void pack_band(const Factor& factor, const Source* table,
-                                   const LaneSources* registers, int used, const TableSpan& across,
-                                   int top, bool turned, const Panels<C, width>& to) {
-    Source others[lane_count];
-    std::uintptr_t later[lane_count];
-    for (int i = 0; i < lane_count; ++i) {
-      others[i] = across.entries[lesser(top + i, across.count - 1)];
-      later[i] = across.entries[lesser(top + i + 2 * lane_count, across.count - 1)].address;
+  /// Entries of `across` that are read side by side. More would evict each other's lines.
+  static constexpr int band = 16;
+
+  ULPZERO_FN void pack_register(const LaneSources& lanes, int top) const {
+    if (lanes.whole) {
+      const std::uintptr_t address = lanes.piece[0].address;
+      // A guess at where the next band is.
+      const std::uintptr_t ahead = across.entries[lesser(top + band, across.count - 1)].address -
+                                   across.entries[lesser(top, across.count - 1)].address;
+      move(lanes, top, [&](const Source& other) {
+        __builtin_prefetch(element_at<W>(address + other.address + ahead));
+        return load_lanes(element_at<W>(address + other.address));
+      });
+    } else if (lanes.pieces == 1) {
+      move(lanes, top, [&, piece = lanes.piece[0]](const Source& other) {
+        return piece.template read<W>(other, factor);
+      });
+    } else if (lanes.pieces <= LaneSources::most_pieces) {
+      move(lanes, top, [&, pieces = lanes.pieces](const Source& other) {
+        Simd<Word<T>> words(0);
+        ULPZERO_KEEP_LOOP
+        for (int p = 0; p < pieces; ++p) words = words | lanes.piece[p].read<W>(other, factor);
+        return words;
+      });
+    } else {
+      W words[band][lane_count] = {};
+      const int others = lesser(across.count - top, int{band});
+      for (int lane = 0; lane < lanes.count; ++lane) {
+        const Source own = along.entries[lanes.first + lane * factor.skip];
+        for (int i = 0; i < others; ++i) {
+          const Source& other = across.entries[top + i];
+          if (factor.has(own, other)) words[i][lane] = *element_at<W>(own.address + other.address);
+        }
+      }
+      move(lanes, top, [&](const Source& other) {
+        return load_lanes(words[greater<Index>(&other - across.entries - top, 0)]);
+      });
     }
-    for (const LaneSources* lanes = registers; lanes != registers + used; ++lanes) {
+  }
+
+  /// Moves read(entry) to its place, for each entry in a band of `across`.
+  template <class Read>
+  ULPZERO_FN void move(const LaneSources& lanes, int top, const Read& read) const {
+    const int end = lesser(top + band, across.padded);
+    const int last = across.count - 1;
+    if (!turned) {
+      C* place = to.at(top, lanes.first);
+      ULPZERO_KEEP_LOOP
+      for (int i = top; i < end; ++i, place += to.pitch) {
+        store_values(place, decode<T>(read(across.entries[lesser(i, last)])));
+      }
+      return;
+    }
+    const Index pitch = to.pitch * factor.skip;
+    const int count = factor.skip == 1 ? lane_count : lanes.count;
+    for (; top < end; top += lane_count) {
       Square<C> square;
-      if (!factor.image && lanes->pieces == 1 && lanes->count == lane_count) {
-        const std::uintptr_t address = lanes->piece[0].address;
-        ULPZERO_UNROLL
-        for (int i = 0; i < lane_count; ++i) {
-          square[i] = decode<T>(load_lanes(element_at<W>(address + others[i].address)));
-          __builtin_prefetch(element_at<W>(address + later[i]));
-        }
-      } else if (lanes->pieces <= LaneSources::most_pieces) {
-        read_pieces(square, factor, *lanes, others);
-      } else {
-        read_singly(square, factor, table, *lanes, others);
-      }
-      if (turned) transpose(square);
-      if (turned && factor.skip > 1) {
-        ULPZERO_UNROLL
-        for (int i = 0; i < lane_count; ++i) {
-          if (i < lanes->count) to.set(lanes->first + i * factor.skip, top, square[i]);
-        }
-      } else {
-        const int row = turned ? lanes->first : top;
-        const int column = turned ? top : lanes->first;
-        ULPZERO_UNROLL
-        for (int i = 0; i < lane_count; ++i) to.set(row + i, column, square[i]);
-      }
-    }
-  }
-
-  ULPZERO_FN static void read_pieces(Square<C>& square, const Factor& factor,
-                                     const LaneSources& lanes, const Source* others) {
-    // As signed numbers with their top bits flipped, which every instruction set can compare.
-    constexpr std::uint32_t flip = 1U << 31;
-    const auto height = reinterpret<int>(Simd<std::uint32_t>(factor.height ^ flip));
-    const auto width = reinterpret<int>(Simd<std::uint32_t>(factor.width ^ flip));
-    Square<Word<T>> words;
-    ULPZERO_UNROLL
-    for (auto& each : words) each = Simd<Word<T>>(0);
-    for (int p = 0; p < lanes.pieces; ++p) {
-      const auto y = lanes.piece[p].y ^ flip;
-      const auto x = lanes.piece[p].x ^ flip;
       ULPZERO_UNROLL
       for (int i = 0; i < lane_count; ++i) {
-        const auto inside =
-            reinterpret<int>(y + others[i].y) < height && reinterpret<int>(x + others[i].x) < width;
-        words[i] = words[i] | load_where<W>(lanes.piece[p].address + others[i].address, inside);
+        square[i] = decode<T>(read(across.entries[lesser(top + i, last)]));
       }
-    }
-    ULPZERO_UNROLL
-    for (int i = 0; i < lane_count; ++i) square[i] = decode<T>(words[i]);
-  }
-
-  ULPZERO_FN static void read_singly(Square<C>& square, const Factor& factor, const Source* table,
-                                     const LaneSources& lanes, const Source* others) {
-    W words[lane_count][lane_count] = {};
-    ULPZERO_KEEP_LOOP
-    for (int lane = 0; lane < lanes.count; ++lane) {
-      const Source own = table[lanes.first + lane * factor.skip];
+      transpose(square);
+      C* const place = to.at(lanes.first, top);
       ULPZERO_UNROLL
       for (int i = 0; i < lane_count; ++i) {
-        if (factor.has(own, others[i])) {
-          words[i][lane] = *element_at<W>(own.address + others[i].address);
-        }
+        if (i < count) store_values(place + i * pitch, square[i]);
       }
     }
-    ULPZERO_UNROLL
-    for (int i = 0; i < lane_count; ++i) square[i] = decode<T>(load_lanes(words[i]));
   }
 };
 

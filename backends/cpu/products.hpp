@@ -83,10 +83,10 @@ ULPZERO_FN void multiply_rows(const C* a, const Register<C>* b, Register<C>* sum
 
 /// The same for any multiple of a unit of rows.
 template <class C, class Shape, int a_pitch>
-[[gnu::noinline]] void multiply_panel(const C* a, const C* b, C* sums, int rows, int depth,
-                                      bool fresh) {
+ULPZERO_APART void multiply_panel(const C* a, const C* b, C* sums, int rows, int depth,
+                                  bool fresh) {
   constexpr int unit = Shape::row_unit;
-  const auto take = [&]<int count>() __attribute__((always_inline)) {
+  const auto take = [&]<int count>() {
     multiply_rows<C, count, a_pitch, Shape::registers>(a, reinterpret_cast<const Register<C>*>(b),
                                                        reinterpret_cast<Register<C>*>(sums), depth,
                                                        fresh);
@@ -164,41 +164,49 @@ class Multiplier {
   }
 
   template <class Output>
-  ULPZERO_FN void drain(Team& /*team*/, int rows, int columns, bool by_rows, const Output& output) {
+  ULPZERO_FN void drain(Team& /*team*/, int rows, int columns, bool by_rows, const Output output) {
     const Target* const along = by_rows ? tables_.row_targets : tables_.column_targets;
     const Target* const across = by_rows ? tables_.column_targets : tables_.row_targets;
     const int length = by_rows ? rows : columns;
     const int breadth = by_rows ? columns : rows;
+    const Block sums = sums_;
     // For each register's worth, the step of the bias if they move as one.
     int steps[greater(Shape::rows, Shape::columns) / lane_count];
     for (int first = 0; first < length; first += lane_count) {
       steps[first / lane_count] = first + lane_count <= length ? bias_step(along + first) : -1;
     }
     for (int top = 0; top < breadth; top += lane_count) {
+      const int lines = lesser(breadth - top, int{lane_count});
       for (int first = 0; first < length; first += lane_count) {
-        Square<C> square;
-        ULPZERO_UNROLL
-        for (int i = 0; i < lane_count; ++i) {
-          square[i] = sums_.get((by_rows ? first : top) + i, by_rows ? top : first);
+        const C* from = by_rows ? sums.at(first, top) : sums.at(top, first);
+        C turned[lane_count * panel];
+        if (by_rows) {
+          Square<C> square;
+          ULPZERO_UNROLL
+          for (int i = 0; i < lane_count; ++i) square[i] = load_values(from + i * panel);
+          transpose(square);
+          ULPZERO_UNROLL
+          for (int i = 0; i < lane_count; ++i) store_values(turned + i * panel, square[i]);
+          from = turned;
         }
-        if (by_rows) transpose(square);
         const int step = steps[first / lane_count];
-        const int lanes = lesser(length - first, int{lane_count});
-        const Target start = along[first];
-        const int lines = lesser(breadth - top, int{lane_count});
-        ULPZERO_KEEP_LOOP
-        for (int i = 0; i < lines; ++i) {
-          const Target base = across[top + i];
-          if (step >= 0) {
-            output.template finish<lane_count>(base.out + start.out, square[i],
-                                               base.bias + start.bias, step);
-            continue;
+        if (step >= 0) {
+          const Target own = along[first];
+          for (int i = 0; i < lines; ++i) {
+            const Target& other = across[top + i];
+            output.template finish<lane_count>(own.out + other.out, load_values(from + i * panel),
+                                               own.bias + other.bias, step);
           }
+          continue;
+        }
+        const int lanes = lesser(length - first, int{lane_count});
+        for (int lane = 0; lane < lanes; ++lane) {
+          const Target own = along[first + lane];
           ULPZERO_KEEP_LOOP
-          for (int lane = 0; lane < lanes; ++lane) {
-            const Target& own = along[first + lane];
-            output.store(base.out + own.out,
-                         output.biased(square[i].lane(lane), base.bias + own.bias));
+          for (int i = 0; i < lines; ++i) {
+            const Target& other = across[top + i];
+            output.store(own.out + other.out,
+                         output.biased(from[i * panel + lane], own.bias + other.bias));
           }
         }
       }
@@ -211,8 +219,8 @@ class Multiplier {
 
   ULPZERO_FN static void pack(const Factor& factor, const TableSpan& lines, const TableSpan& terms,
                               bool turned, const Block& to) {
-    Packer<T>::pack(factor, factor.by_terms ? terms : lines, factor.by_terms ? lines : terms,
-                    turned, to);
+    const bool by_terms = factor.by_terms;
+    Packer<T, panel>{factor, by_terms ? terms : lines, by_terms ? lines : terms, turned, to}.pack();
   }
 
   /// 0 or 1 if the outputs are consecutive and their biases that far apart, and otherwise -1.
