@@ -61,6 +61,7 @@ struct TileKind {
   int wait_cost;     ///< The least that a term takes, however idle the multiprocessor.
   int launch_cost;   ///< Of the launch that joins runs.
   int total_cost;    ///< For each total that it reads.
+  int element_cost;  ///< Of one of the elements that `Work` counts.
   int depth;         ///< Terms that are staged at a time.
   int shallow_sums;  ///< In a tile with no more terms than that, at most.
   int most_skip;     ///< See Factor::skip.

@@ -38,6 +38,7 @@ struct Product {
                                  .wait_cost = 0,
                                  .launch_cost = 20000 * lane_count,
                                  .total_cost = 4 * lane_count,
+                                 .element_cost = 8,
                                  .depth = depth,
                                  .shallow_sums = (128 << 10) / bytes,
                                  .most_skip = 64};
@@ -48,8 +49,6 @@ using Products = ShapeList<Product<bytes>>;
 
 inline constexpr int least_product_lines = 8;
 inline constexpr int least_product_terms = 4;
-/// So many FMAs take as long as an element of other work.
-inline constexpr int products_per_element = 8;
 
 }  // namespace shapes
 

@@ -32,7 +32,7 @@ class TileLaunch {
     const Factor b = arrange_factor(problem, Contraction::of_b, Shape::kind);
     std::byte* const totals = scratch + memory_bytes(cut);
     const Work work{"tiles", cut.tasks, Engine::groups, Engine::team_scratch,
-                    cut.cost / shapes::products_per_element};
+                    count_elements(problem, Shape::kind)};
     launch(call, work,
            TileKernel<T, Shape>(cut.runs > 1 ? into_totals(problem, totals) : problem, cut, a, b,
                                 scratch));

@@ -9,6 +9,10 @@ namespace {
 
 using enum Contraction::Operand;
 
+constexpr Index vast = Index{1} << 62;
+
+Index saturated(__int128_t count) { return static_cast<Index>(lesser<__int128_t>(count, vast)); }
+
 /// One side of the output, cut into equal tiles.
 struct CutSide {
   Index lines;
@@ -28,7 +32,7 @@ class Cutter {
       : problem_(problem),
         kind_(kind),
         task_bytes_(task_bytes),
-        units_(call.limits().units),
+        units_(call.runs_alone(count_elements(problem, kind)) ? 1 : call.limits().units),
         batches_(problem.batch.iterations()),
         terms_(problem.k.iterations()),
         outputs_(count_outputs(problem)) {}
@@ -67,14 +71,14 @@ class Cutter {
       if (totals > contraction_scratch / 2) break;
       const bool fits = cut.tasks * bytes + totals <= contraction_scratch;
       // One that does not fit is a last resort: the output is then done in parts.
-      cut.cost = fits ? cost(cut) : std::numeric_limits<Index>::max() - 1;
+      cut.cost = fits ? cost(cut) : vast + 1;
       if (cut.cost < best_.cost) best_ = cut;
       if (fits && (cut.items % units_ == 0 || cut.items >= plenty * units_)) {
         if (cut.runs == 1) return true;
         if (cut.items >= plenty * units_) break;
       }
     }
-    return tiles >= plenty * plenty * units_;
+    return best_.cost <= vast && tiles >= plenty * units_;
   }
 
   [[nodiscard]] Index cost(const TileCut& cut) const {
@@ -86,7 +90,7 @@ class Cutter {
     const Index join =
         cut.runs > 1 ? kind_.launch_cost + outputs_ * cut.runs * kind_.total_cost / units_ : 0;
     const __int128_t all = products + __int128_t{rounds} * area * kind_.sum_cost + join;
-    return static_cast<Index>(lesser(all, __int128_t{1} << 62));
+    return saturated(all);
   }
 
   /// With this many items for each unit, little idles at the end.
@@ -147,6 +151,11 @@ struct Grain {
 };
 
 }  // namespace
+
+Index count_elements(const Contraction& problem, const TileKind& kind) {
+  const Index each = divide_up(problem.k.iterations(), kind.element_cost);
+  return saturated(__int128_t{count_outputs(problem)} * each);
+}
 
 TileCut cut_into_tiles(const Call& call, const Contraction& problem, const TileKind& kind,
                        TaskBytes task_bytes) {

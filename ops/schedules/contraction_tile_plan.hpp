@@ -24,6 +24,9 @@ struct TileCut {
 /// The memory of one task.
 using TaskBytes = Index (*)(int rows, int columns, int levels);
 
+/// The size of the work, as `Work` counts it.
+Index count_elements(const Contraction& problem, const TileKind& kind);
+
 /// The quickest way with tiles of this kind.
 TileCut cut_into_tiles(const Call& call, const Contraction& problem, const TileKind& kind,
                        TaskBytes task_bytes);
