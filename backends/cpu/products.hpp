@@ -3,8 +3,8 @@
 // register tile goes down the rows.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 
 #include <ulpzero/backends/cpu/panels.hpp>
 
@@ -21,7 +21,7 @@ struct Product {
   static constexpr int panel = registers * register_bytes / bytes;
   static constexpr int packed_columns = 256 / bytes;
 
-  static constexpr int rows = (register_bytes == 64 ? 384 : 288);
+  static constexpr int rows = register_bytes == 64 ? 384 : 288;
   static constexpr int columns = 2048 / bytes;
   static constexpr int depth = 256;
   static constexpr int lead = 0;
@@ -85,18 +85,23 @@ template <class C, class Shape, int a_pitch>
 ULPZERO_APART void multiply_panel(const C* a, const C* b, C* sums, int rows, int depth,
                                   bool fresh) {
   constexpr int unit = Shape::row_unit;
-  const auto take = [&]<int count>() {
-    multiply_rows<C, count, a_pitch, Shape::registers>(a, reinterpret_cast<const Register<C>*>(b),
-                                                       reinterpret_cast<Register<C>*>(sums), depth,
-                                                       fresh);
-    a += count * a_pitch;
-    sums += count * Shape::panel;
-    rows -= count;
-  };
-  // One unit alone has too few chains to hide the latency of an FMA.
-  while (rows >= 3 * unit && rows != 4 * unit) take.template operator()<3 * unit>();
-  while (rows >= 2 * unit) take.template operator()<2 * unit>();
-  if (rows > 0) take.template operator()<unit>();
+  for (Index row = 0; row < rows;) {
+    const auto take = [&]<int count>() {
+      multiply_rows<C, count, a_pitch, Shape::registers>(
+          a + row * a_pitch, reinterpret_cast<const Register<C>*>(b),
+          reinterpret_cast<Register<C>*>(sums + row * Shape::panel), depth, fresh);
+      return count;
+    };
+    // One unit alone has too few chains to hide the latency of an FMA.
+    const Index units = (rows - row) / unit;
+    if (units == 1) {
+      row += take.template operator()<unit>();
+    } else if (units == 2 || units == 4) {
+      row += take.template operator()<2 * unit>();
+    } else {
+      row += take.template operator()<3 * unit>();
+    }
+  }
 }
 
 template <class T, class Shape>
