@@ -45,9 +45,10 @@ void add_tiles(Table& table) {
   add(table, {f32, {2200, 17}, {17, 130}});
 }
 
-/// Stages hold 8, 16 or 256 terms, and pages 64 or 256.
+/// Stages hold 8, 16 or 256 terms, and pages 128 or 256.
 void add_terms(Table& table) {
-  for (const std::int64_t k : {17, 23, 24, 25, 47, 48, 49, 63, 64, 65, 128, 129, 255, 256, 257}) {
+  for (const std::int64_t k :
+       {17, 23, 24, 25, 47, 48, 49, 96, 112, 113, 127, 128, 129, 255, 256, 257}) {
     add(table, {k % 2 == 0 ? f32 : f64, {33, k}, {k, 40}});
     add(table, {k % 2 == 0 ? f64 : f32, {33, k}, {k, 40}, {}, varied(), left, left});
   }
@@ -121,6 +122,18 @@ void add_large(Table& table) {
                    .y_layout = channels_last});
 }
 
+/// An input past 2^31 elements, and an output past 2^32. Row i of a holds i mod 7.
+void add_huge(Table& table) {
+  for (const Dims& sides : {Dims{two_to(24) + 3, 128, 33}, {131075, 32, 32769}}) {
+    const Product product{.dtype = DType::float16,
+                          .a = {sides[0], sides[1]},
+                          .b = {sides[1], sides[2]},
+                          .values = steps(0, 1, sides[1], 7),
+                          .b_values = constant(1 / static_cast<double>(sides[1]))};
+    table.push_back(matmul_case(product).gives(steps(0, 1, sides[2], 7)).tag("tiled"));
+  }
+}
+
 }  // namespace
 
 void add_tiled_cases(Table& table) {
@@ -128,6 +141,7 @@ void add_tiled_cases(Table& table) {
   add_terms(table);
   add_images(table);
   add_large(table);
+  add_huge(table);
 }
 
 }  // namespace ulpzero::conformance
