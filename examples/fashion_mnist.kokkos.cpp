@@ -216,7 +216,7 @@ int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const Exec exec;
   const std::string folder = argc > 1 ? argv[1] : "/usr/share/datasets/fashion-mnist";
-  const std::string_view given = argc > 2 ? argv[2] : "1200";
+  const std::string given = argc > 2 ? argv[2] : "1200";
   std::int64_t steps = 0;
   const char* const end = given.data() + given.size();
   if (std::from_chars(given.data(), end, steps).ptr != end || steps < 1 || argc > 3 ||

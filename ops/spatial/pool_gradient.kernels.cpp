@@ -71,8 +71,8 @@ struct MaxGradient : IndexedProgram<Form> {
   template <class S>
   ULPZERO_KERNEL Values chosen(const PoolItem<Form>& item, I y, I x,
                                const typename Form::Words& grad) const {
-    const auto own = static_cast<S>(item.at[PoolPlan::y] * this->line + item.at[PoolPlan::x]);
-    const auto keep = [own](const auto& index, const auto& word) {
+    const I position = item.at[PoolPlan::y] * this->line + item.at[PoolPlan::x];
+    const auto keep = [own = static_cast<S>(position)](const auto& index, const auto& word) {
       return select(index == own, word, std::decay_t<decltype(word)>(0));
     };
     return Form::decoded(zip_values(keep, item.template load<S>(this->indices, y, x), grad));
