@@ -12,6 +12,7 @@ from tools import cached, run
 BITS = """\
 sum 4b800001
 twice 00000002 7fc00000 80000000 7f800000
+converted 33800000 00007e00 00000001 00000001
 refused
 """
 FLOATING_FLAG = re.compile(r"-O|-m|-+f(?!openmp)|-+(use_fast|prec)")

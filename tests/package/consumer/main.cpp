@@ -40,6 +40,14 @@ int main(int argc, char** argv) {
   ulpzero::fence(ulpzero::Executor::host());
   print("twice", words);
 
+  // Our inline functions under this file's flags, on values that the compiler cannot see.
+  using ulpzero::math::narrow;
+  const auto one = static_cast<std::uint16_t>(argc);
+  print<4>("converted", {std::bit_cast<std::uint32_t>(ulpzero::math::widen(ulpzero::Float16{one})),
+                         narrow<ulpzero::Float16>(std::bit_cast<float>(words[1])).bits,
+                         narrow<ulpzero::BFloat16>(one * 0x1p-133).bits,
+                         std::bit_cast<std::uint32_t>(narrow<float>(one * 0x1p-149))});
+
   try {
     ulpzero::sum(exec, x, total, {.axis = 1});
   } catch (const ulpzero::Error& error) {
