@@ -47,7 +47,7 @@ struct Product {
 template <int bytes>
 using Products = ShapeList<Product<bytes>>;
 
-inline constexpr int least_product_lines = 8;
+inline constexpr int least_product_lines = 6;
 inline constexpr int least_product_terms = 4;
 
 }  // namespace shapes

@@ -80,31 +80,12 @@ void simplify(Contraction& problem) {
   problem.k.merge();
 }
 
-/// The outputs of `count` iterations of the outermost loop of a nest, from `first` on.
-Contraction part_of(Contraction problem, Loops Contraction::* nest, Index first, Index count) {
-  Loop& loop = (problem.*nest)[0];
-  loop.extent = count;
-  const auto move = [&](const void* data, int operand) {
-    return moved(data, first * loop.stride[operand], problem.dtype);
-  };
-  problem.a = move(problem.a, of_a);
-  problem.b = move(problem.b, of_b);
-  problem.bias = move(problem.bias, of_bias);
-  problem.out = const_cast<void*>(move(problem.out, of_out));
-  if (problem.image) {
-    problem.image->y.first += first * loop.stride[of_y];
-    problem.image->x.first += first * loop.stride[of_x];
-  }
-  Loops kept;
-  for (const Loop& each : problem.*nest) kept.push(each);
-  problem.*nest = kept;
-  return problem;
-}
-
 /// Calls use(form) with the first form that suits.
 template <Side side, class Use>
 void with_form(const Call& call, const Contraction& problem, const Use& use) {
-  if (TiledForm<side>::suits(call, problem)) return use(TiledForm<side>{});
+  if (!StagedForm<side>::is_small(problem) && TiledForm<side>::suits(call, problem))
+    return use(TiledForm<side>{});
+  if (DirectForm<side>::suits(call, problem)) return use(DirectForm<side>{});
   use(StagedForm<side>{});
 }
 
@@ -121,9 +102,12 @@ void for_parts(const Call& call, const Contraction& problem, const Use& use) {
   const auto longer =
       problem.m.iterations() > problem.n.iterations() ? &Contraction::m : &Contraction::n;
   const auto nest = problem.batch.size() > 0 ? &Contraction::batch : longer;
-  const Index extent = (problem.*nest)[0].extent;
-  for_parts<side>(call, part_of(problem, nest, 0, extent / 2), use);
-  for_parts<side>(call, part_of(problem, nest, extent / 2, extent - extent / 2), use);
+  Loop half = (problem.*nest)[0];
+  const Index extent = half.extent;
+  for (const Index first : {Index{0}, extent / 2}) {
+    half.extent = first == 0 ? extent / 2 : extent - first;
+    for_parts<side>(call, part_of(problem, nest, 0, first, half), use);
+  }
 }
 
 template <Side side>
@@ -160,6 +144,25 @@ Contraction swapped(const Contraction& problem) {
   std::swap(other.m, other.n);
   for_loops(other, [](Loop& loop) { std::swap(loop.stride[of_a], loop.stride[of_b]); });
   return other;
+}
+
+Contraction part_of(Contraction problem, Loops Contraction::* nest, int place, Index first,
+                    const Loop& instead) {
+  const Loops loops = std::exchange(problem.*nest, {});
+  for (int i = 0; i < loops.size(); ++i) (problem.*nest).push(i == place ? instead : loops[i]);
+  const Index* const stride = loops[place].stride;
+  const auto move = [&](const void* data, int operand) {
+    return moved(data, first * stride[operand], problem.dtype);
+  };
+  problem.a = move(problem.a, of_a);
+  problem.b = move(problem.b, of_b);
+  problem.bias = move(problem.bias, of_bias);
+  problem.out = const_cast<void*>(move(problem.out, of_out));
+  if (problem.image) {
+    problem.image->y.first += first * stride[of_y];
+    problem.image->x.first += first * stride[of_x];
+  }
+  return problem;
 }
 
 bool is_plain(const Contraction& problem, const ImageAxis& axis, int operand) {

@@ -38,6 +38,11 @@ inline int total_bytes(const Contraction& problem) {
 /// The same sums, with a and m in the places of b and n. There must be no image.
 Contraction swapped(const Contraction& problem);
 
+/// The problem with one loop of a nest replaced by another, which starts at iteration `first` of
+/// it.
+Contraction part_of(Contraction problem, Loops Contraction::* nest, int place, Index first,
+                    const Loop& instead);
+
 /// Whether an axis of the image, whose coordinate is this operand, has step 1 and small
 /// coordinates.
 bool is_plain(const Contraction& problem, const ImageAxis& axis, int operand);

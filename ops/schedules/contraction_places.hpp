@@ -10,15 +10,18 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 /// Offsets, and coordinates in the image. An element's is the sum of those of its iterations.
 struct Place {
-  Index a;
-  Index b;
-  Index out;
-  Index bias;
-  Index y;
-  Index x;
+  Index a = 0;
+  Index b = 0;
+  Index out = 0;
+  Index bias = 0;
+  Index y = 0;
+  Index x = 0;
 
   ULPZERO_FN Place operator+(const Place& other) const {
     return {a + other.a, b + other.b, out + other.out, bias + other.bias, y + other.y, x + other.x};
+  }
+  ULPZERO_FN Place operator-(const Place& other) const {
+    return {a - other.a, b - other.b, out - other.out, bias - other.bias, y - other.y, x - other.x};
   }
   ULPZERO_FN Place operator*(Index times) const {
     return {a * times, b * times, out * times, bias * times, y * times, x * times};
@@ -67,12 +70,12 @@ class Places {
         rows(problem.m.iterations()),
         columns(problem.n.iterations()),
         terms(problem.k.iterations()) {
-    using enum Contraction::Operand;
+    using Of = Contraction;
     if (problem.image) map_image(problem);
     batch_ = Walk<6>(problem.batch);
-    m_ = walk_of<of_a, of_out, of_bias>(problem.m);
-    n_ = Walk<5>(problem.n, of_b);
-    k_ = walk_of<of_a, of_b, of_y, of_x>(problem.k);
+    m_ = walk_of<Of::of_a, Of::of_out, Of::of_bias>(problem.m);
+    n_ = Walk<5>(problem.n, Of::of_b);
+    k_ = walk_of<Of::of_a, Of::of_b, Of::of_y, Of::of_x>(problem.k);
   }
 
   Index batches;

@@ -72,6 +72,7 @@ Family linalg_family() {
                   add_matmul_cases,
                   add_tiled_cases,
                   add_matmul_workloads,
+                  add_thin_cases,
               },
           .kind = Family::Kind::layer};
 }

@@ -32,5 +32,6 @@ Family linalg_family();
 void add_matmul_cases(Table& table);
 void add_tiled_cases(Table& table);
 void add_matmul_workloads(Table& table);
+void add_thin_cases(Table& table);
 
 }  // namespace ulpzero::conformance
