@@ -37,6 +37,8 @@ ulpzero_target_sources(ulpzero
   SOURCES ${library_sources} ${shared_backend_sources}
   USES ulpzero_library_settings)
 
+include(cmake/bindings.cmake)
+
 if(ULPZERO_BUILD_COMMAND OR ULPZERO_BUILD_TESTS)
   include(cmake/command.cmake)
 endif()

@@ -57,3 +57,7 @@ foreach(suite cli project)
   add_test(NAME ${suite} COMMAND pytest tests/${suite} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "ULPZERO=$<TARGET_FILE:ulpzero_command>")
 endforeach()
+
+if(TARGET ulpzero_c AND NOT CMAKE_CROSSCOMPILING)
+  include(tests/bindings/tests.cmake)
+endif()

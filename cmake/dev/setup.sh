@@ -36,6 +36,7 @@ install_build_tools() {
   install_program cmake cmake
   install_program ninja ninja-build
   install_program ccache ccache
+  install_program python3 python3
   install_packages libcli11-dev nlohmann-json3-dev libxxhash-dev
   if [[ $1 == *hip ]] && ! has_rocm; then install_debian_hip; fi
 }
@@ -52,6 +53,7 @@ install_debian_hip() {
 }
 
 install_test_libraries() {
+  install_program "${FC:-gfortran}" gfortran
   install_packages doctest-dev librapidcheck-dev libmpfr-dev zlib1g-dev dataset-fashion-mnist
 }
 

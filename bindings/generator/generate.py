@@ -1,0 +1,46 @@
+"""generate.py ROOT OUTPUT: writes the bindings of the checkout ROOT, and lists the files it read.
+
+The build runs this with whatever Python it finds, so it needs only 3.8 and its standard library.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import c_api
+import fortran_api
+from description import DescriptionError, read_api
+
+TEMPLATE = "bindings/fortran/ulpzero.f90.in"
+
+
+def write(path: Path, lines: Iterable[str]) -> None:
+    """Leaves an unchanged file alone, so that nothing is compiled again."""
+    comment = "!" if path.suffix == ".f90" else "//"
+    text = "\n".join(
+        [f"{comment} Written by ulpzero's bindings/generator. Do not edit.", *lines, ""]
+    )
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+
+def generate(root: Path, output: Path) -> list[str]:
+    api = read_api(root)
+    math = sorted(path.relative_to(root).as_posix() for path in root.glob("core/math/*.hpp"))
+    template = (root / TEMPLATE).read_text(encoding="utf-8")
+    write(output / "include/ulpzero/operators.h", c_api.header(api))
+    write(output / "bindings/c_operators.cpp", c_api.operators(api))
+    write(output / "bindings/c_math.cpp", c_api.math(api, math))
+    write(output / "bindings/fortran_operators.cpp", fortran_api.entry_points(api))
+    write(output / "bindings/ulpzero.f90", fortran_api.module(api, template))
+    return [*api.headers, TEMPLATE]
+
+
+if __name__ == "__main__":
+    try:
+        print(*generate(Path(sys.argv[1]), Path(sys.argv[2])), sep=";", end="")
+    except DescriptionError as error:
+        sys.exit(str(error))
