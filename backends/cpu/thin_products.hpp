@@ -25,7 +25,7 @@ struct DirectProducts {
   static constexpr int items = 128;
 };
 inline constexpr int most_direct_slices = 4;
-inline constexpr int direct_task_rows = 4;
+inline constexpr int direct_task_rows = 16;
 
 struct DirectLimits {
   static constexpr int columns = 5;

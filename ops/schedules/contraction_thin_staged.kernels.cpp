@@ -258,9 +258,13 @@ void StagedForm<this_side>::run(const Call& call, const Contraction& given, std:
   const Contraction problem = widest_last(given);
   Loop columns = problem.n.innermost();
   const Index ragged = columns.extent % slice_width;
-  if (ragged == 0 || columns.extent < 8 * slice_width || !may_stay_in_place(problem))
+  // Only the columns past the last whole slice need a panel. They get a launch of their own if that
+  // reads little twice.
+  const bool long_rows =
+      count_chunks(problem) > 1 && problem.k.innermost().stride[Contraction::of_b] == 1;
+  if (ragged == 0 || columns.extent < (long_rows ? 1 : 8) * slice_width ||
+      !may_stay_in_place(problem))
     return run_staged(call, problem, scratch);
-  // Only the columns past the last whole slice need a panel.
   const Index whole = columns.extent -= ragged;
   run_staged(call, part_of(problem, &Contraction::n, 0, 0, columns), scratch);
   columns.extent = ragged;

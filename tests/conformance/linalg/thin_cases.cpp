@@ -31,6 +31,7 @@ void add_few_rows(Table& table) {
     // Enough columns for a GPU's tiles to grow.
     add(table, {f32, {36}, {36, 6404}, {}, varied(), {}, layout});
   }
+  add(table, {f64, {10, 2051}, {2051}, Dims{10}});
   for (const std::int64_t k : {3, 4, 15, 16, 17, 127, 128, 129, 511, 513})
     add(table, {f32, {17, k}, {k}, {}, varied(), {.offset = 1}});
 }
@@ -108,9 +109,19 @@ void add_images(Table& table) {
 }
 
 void add_large(Table& table) {
-  // The join takes several launches; the totals would not fit in scratch all at once.
+  // A GPU's join takes two launches, and a team has many tiny products.
   add(table, {f32, {8, 4200000}, {4200000, 1}});
-  add(table, {f64, {13000001, 1025}, {1025}, {}, varied(), {.broadcast = {0}}});
+  add(table, {f32, {800001, 2, 2}, {800001, 2, 2}, Dims{2}});
+  add(table, {bf16, {3000, 2056}, {2056}, {}, varied(), left});
+  // The totals of all the outputs would not fit in scratch. Row i of a holds i mod 7.
+  table.push_back(matmul_case({.dtype = f64,
+                               .a = {13000001, 1025},
+                               .b = {1025},
+                               .values = steps(0, 1, 1, 7),
+                               .a_layout = {.broadcast = {1}},
+                               .b_values = constant(1)})
+                      .gives(steps(0, 1025, 1, 7))
+                      .tag("thin"));
 }
 
 void add_rows(Table& table) {
