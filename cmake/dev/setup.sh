@@ -60,6 +60,7 @@ install_test_libraries() {
 install_consumer_tools() {
   install_program git git
   install_program make make
+  install_program "${FC:-gfortran}" gfortran
   install_program pkg-config pkgconf
   install_packages dpkg-dev file
 }

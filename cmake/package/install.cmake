@@ -39,14 +39,25 @@ function(ulpzero_set_install_rpath target home)
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${rpath})
 endfunction()
 
-# Before 1.0, each minor version may break the interface.
-set_target_properties(ulpzero PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-write_basic_package_version_file(package/ulpzero-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+function(ulpzero_install_library target include_dir)
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  ulpzero_set_install_rpath(${target} "${CMAKE_INSTALL_FULL_LIBDIR}")
+  install(TARGETS ${target} EXPORT ulpzero INCLUDES DESTINATION "${include_dir}")
+endfunction()
 
-ulpzero_set_install_rpath(ulpzero "${CMAKE_INSTALL_FULL_LIBDIR}")
-install(TARGETS ulpzero EXPORT ulpzero INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+ulpzero_install_library(ulpzero "${CMAKE_INSTALL_INCLUDEDIR}")
+set(c_is_built FALSE)
+if(TARGET ulpzero_c)
+  set(c_is_built TRUE)
+  install(TARGETS ulpzero_c EXPORT ulpzero INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+endif()
+if(TARGET ulpzero_fortran)
+  # A module is a compiler's binary, and Fortran compilers do not search /usr/include.
+  ulpzero_install_library(ulpzero_fortran "${private_dir}/fortran")
+  install(DIRECTORY "$<TARGET_PROPERTY:ulpzero_fortran,Fortran_MODULE_DIRECTORY>/"
+    DESTINATION "${private_dir}/fortran")
+endif()
 if(TARGET ulpzero_command)
   ulpzero_set_install_rpath(ulpzero_command "${CMAKE_INSTALL_FULL_BINDIR}")
   install(TARGETS ulpzero_command)
@@ -56,6 +67,9 @@ configure_file(cmake/package/headers.cmake.in package/headers.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/package/headers.cmake")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/ulpzero")
 
+# Before 1.0, each minor version may break the interface.
+write_basic_package_version_file(package/ulpzero-config-version.cmake
+  COMPATIBILITY SameMinorVersion)
 configure_package_config_file(cmake/package/ulpzero-config.cmake.in package/ulpzero-config.cmake
   INSTALL_DESTINATION "${package_dir}" PATH_VARS bundled_kokkos_dir
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)

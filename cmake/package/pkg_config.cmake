@@ -1,4 +1,4 @@
-# The pkg-config file. Kokkos has none, so ours spells out what its CMake targets would add.
+# The pkg-config files. Kokkos has none, so ours spell out what its CMake targets would add.
 
 # Sets `result` to the property of `target` as plain words, for C++.
 function(ulpzero_usage result target property)
@@ -91,6 +91,24 @@ function(ulpzero_install_pkg_config)
     set(cxx "${Kokkos_NVCC_WRAPPER}")
   endif()
   ulpzero_install_pc(ulpzero "${PROJECT_DESCRIPTION}" "${cflags}" "${libraries};${link_options}")
+
+  # Another language's compiler knows OpenMP alone of Kokkos's options, and adds no C++ runtime.
+  set(libs "-L\${libdir}" -lulpzero)
+  if(NOT BUILD_SHARED_LIBS)
+    string(REGEX MATCHALL "-fopenmp[^ ;]*" openmp "${link_options}")
+    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(REMOVE_ITEM runtime c gcc gcc_s)
+    list(TRANSFORM runtime PREPEND -l REGEX "^[^-/]")
+    set(libs ${libraries} ${openmp} ${runtime})
+  endif()
+  if(TARGET ulpzero_c)
+    ulpzero_install_pc(ulpzero-c "The C API of ulpzero" "-I\${includedir}" "${libs}")
+  endif()
+  if(TARGET ulpzero_fortran)
+    list(INSERT libs 1 -lulpzero_fortran)
+    ulpzero_install_pc(ulpzero-fortran "The Fortran module of ulpzero"
+      "-I\${libdir}/ulpzero/fortran" "${libs}")
+  endif()
 endfunction()
 
 ulpzero_install_pkg_config()

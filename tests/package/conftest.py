@@ -50,7 +50,7 @@ def make_package(folder: Path, repository: str, shared: bool) -> Package:
     gone = folder / "gone"
     clone, build = gone / "clone", gone / "clone/build/cpu"
     run("git", "clone", repository, clone)
-    options = ("-DULPZERO_BUILD_TESTS=OFF", "-DULPZERO_KOKKOS=fallback")
+    options = ("-DULPZERO_BUILD_TESTS=OFF", "-DULPZERO_KOKKOS=fallback", "-DULPZERO_FORTRAN=ON")
     run("cmake", "-S", clone, "--preset=cpu", *options, f"-DBUILD_SHARED_LIBS={shared}")
     cache = cached(build, "ULPZERO_CACHE_DIR")
     run("cmake", "--build", build, CCACHE_BASEDIR=clone)
@@ -81,3 +81,12 @@ def package(request):
 def consumer(tmp_path):
     """A copy of the user's project, outside the checkout."""
     return shutil.copytree(Path(__file__).parent / "consumer", tmp_path / "consumer")
+
+
+@pytest.fixture
+def caller(tmp_path):
+    """The same for C and Fortran, with the example in each."""
+    folder = shutil.copytree(Path(__file__).parent / "caller", tmp_path / "caller")
+    for name in ("norm.c", "norm.f90"):
+        shutil.copy(ROOT / "examples" / name, folder)
+    return folder

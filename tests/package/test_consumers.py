@@ -1,10 +1,13 @@
 """Users' projects, on the package and on a git URL."""
 
 import json
+import math
 import re
 import shlex
 import shutil
 from pathlib import Path
+
+import pytest
 
 from tools import cached, run
 
@@ -15,6 +18,7 @@ twice 00000002 7fc00000 80000000 7f800000
 converted 33800000 00007e00 00000001 00000001
 refused
 """
+MEAN_NORM = math.sqrt(8 / math.pi)  # Of three standard normal numbers.
 FLOATING_FLAG = re.compile(r"-O|-m|-+f(?!openmp)|-+(use_fast|prec)")
 
 
@@ -41,16 +45,32 @@ def test_a_caller_with_fast_math_keeps_it_and_gets_our_bits(package, consumer):
     assert run(folder / "consumer") == "fast math\n" + BITS
 
 
-def test_pkg_config_gives_all_that_a_program_needs(package, consumer):
-    def ask(*question):
-        path = package.prefix / "lib/pkgconfig"
-        return shlex.split(run("pkg-config", *question, "ulpzero", PKG_CONFIG_PATH=path))
+def pkg_config(package, *question: str) -> list[str]:
+    path = package.prefix / "lib/pkgconfig"
+    return shlex.split(run("pkg-config", *question, PKG_CONFIG_PATH=path))
 
-    flags, [libdir] = ask("--cflags", "--libs"), ask("--variable=libdir")
+
+def test_pkg_config_gives_all_that_a_program_needs(package, consumer):
+    [compiler] = pkg_config(package, "--variable=cxx", "ulpzero")
+    flags = pkg_config(package, "--cflags", "--libs", "ulpzero")
     assert not any(map(FLOATING_FLAG.match, flags))
-    program = consumer / "consumer"
-    run(*ask("--variable=cxx"), "-std=c++20", consumer / "main.cpp", "-o", program, *flags)
-    assert run(program, LD_LIBRARY_PATH=libdir) == BITS
+    run(compiler, "-std=c++20", consumer / "main.cpp", "-o", consumer / "consumer", *flags)
+    assert run(consumer / "consumer", LD_LIBRARY_PATH=package.prefix / "lib") == BITS
+
+
+@pytest.mark.parametrize(("language", "source"), [("C", "norm.c"), ("Fortran", "norm.f90")])
+def test_a_project_without_cxx_links_through_cmake_and_pkg_config(
+    package, caller, language, source
+):
+    options = (f"-Dulpzero_ROOT={package.prefix}", f"-DLANGUAGE={language}", f"-DSOURCE={source}")
+    folder = build(caller, *options)
+    digits = run(folder / "caller")
+    assert float(digits) == pytest.approx(MEAN_NORM * 1e6, rel=2e-3)
+
+    compiler = cached(folder, f"CMAKE_{language}_COMPILER")
+    flags = pkg_config(package, "--cflags", "--libs", f"ulpzero-{language.lower()}")
+    run(compiler, "-Ofast", caller / source, "-o", caller / "caller", *flags)
+    assert run(caller / "caller", LD_LIBRARY_PATH=package.prefix / "lib") == digits
 
 
 def test_a_git_url_builds_only_the_library_on_the_parents_kokkos(static, repository, consumer):
@@ -74,9 +94,14 @@ def test_a_git_url_builds_only_the_library_on_the_parents_kokkos(static, reposit
     assert (folder / "install_manifest.txt").read_text() == f"{consumer}/prefix/bin/consumer"
 
 
-def test_a_consumer_of_a_gpu_build_compiles_and_links(gpu_build, consumer):
+def test_consumers_of_a_gpu_build_compile_and_link(gpu_build, consumer, caller):
     run("cmake", "--install", gpu_build, "--prefix", consumer / "first")
     prefix = (consumer / "first").rename(consumer / "moved")
     compiler = cached(Path(gpu_build), "CMAKE_CXX_COMPILER")
-    folder = build(consumer, f"-Dulpzero_ROOT={prefix}", f"-DCMAKE_CXX_COMPILER={compiler}")
-    assert re.search(r"\.(nv|hip)_fatbin", run("readelf", "--sections", "-W", folder / "consumer"))
+    options = (f"-Dulpzero_ROOT={prefix}", f"-DCMAKE_CXX_COMPILER={compiler}")
+    programs = [
+        build(consumer, *options) / "consumer",
+        build(caller, *options, "-DLANGUAGE=C", "-DSOURCE=norm.c") / "caller",
+    ]
+    for program in programs:
+        assert re.search(r"\.(nv|hip)_fatbin", run("readelf", "--sections", "--wide", program))

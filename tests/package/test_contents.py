@@ -38,7 +38,7 @@ def test_the_headers_are_the_public_ones(static):
 
 def test_the_shared_library_exports_the_public_api(static, shared):
     defined = symbols(static.prefix / "lib/libulpzero.a", "T")
-    public = {name for name in defined if re.match(r"ulpzero(_|::(?!detail::|library_))", name)}
+    public = {name for name in defined if re.match(r"ulpzero(_|::(?![a-z_]+::))", name)}
     assert len(public) > 100
     assert public - symbols(shared.prefix / "lib/libulpzero.so", "T", "--dynamic") == set()
 

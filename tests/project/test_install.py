@@ -48,12 +48,15 @@ def test_the_headers_are_those_that_the_public_ones_include_now(project):
     }
 
 
-def test_another_version_or_another_kokkos_is_refused(project):
+def test_another_version_component_or_kokkos_is_refused(project):
     prefix = install(project, *project.install_kokkos())
     version = project.config_header().split('ULPZERO_VERSION "')[1].split('"')[0]
     find(project, prefix, f"-DWANTED={version}")
     for wanted in ("0.0", "99"):
         assert f"version: {version}" in find(project, prefix, f"-DWANTED={wanted}", succeeds=False)
+
+    missing = find(project, prefix, "-DWANTED=COMPONENTS;fortran", succeeds=False)
+    assert "built without ulpzero::fortran" in missing
 
     for name, option, reason in [
         ("newer", "-DMOCK_VERSION=50000", "the one in use is 5.0.0"),
