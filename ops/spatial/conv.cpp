@@ -1,5 +1,6 @@
 #include <ulpzero/ops/spatial/conv.hpp>
 
+#include <ulpzero/core/views.hpp>
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/linalg/products.hpp>
 #include <ulpzero/ops/reduce/kernels.hpp>
@@ -195,10 +196,19 @@ void forward(const char* op, int rank, Executor exec, const ConstTensor& x,
 }
 
 void sum_channels(Call& call, const ConstTensor& grad, const Tensor& out, Workspace& workspace) {
-  Tensor spread(out.data, out.dtype, grad.shape, no_strides(grad.rank()));
-  spread.strides[1] = out.strides[0];
-  const RowProblem rows = make_row_problem({&grad}, &spread, ~(1U << 1), &workspace);
-  on_side<ReduceKernels>(call, [&](auto kernels) { kernels.sum(call, rows, false); });
+  // A sum's scratch may be 1% of its input, so a vast one goes a few channels at a time.
+  constexpr Index most_bytes = Index{1} << 34;
+  const Index channels = grad.shape[1];
+  const Index count =
+      greater<Index>(most_bytes / size_of(grad.dtype) / (grad.size() / channels), 1);
+  for (Index first = 0; first < channels; first += count) {
+    const ConstTensor some = ulpzero::slice(grad, 1, {first, first + count});
+    const Tensor totals = ulpzero::slice(out, 0, {first, first + count});
+    Tensor spread(totals.data, totals.dtype, some.shape, no_strides(some.rank()));
+    spread.strides[1] = totals.strides[0];
+    const RowProblem rows = make_row_problem({&some}, &spread, ~(1U << 1), &workspace);
+    on_side<ReduceKernels>(call, [&](auto kernels) { kernels.sum(call, rows, false); });
+  }
 }
 
 void backward(const char* op, int rank, Executor exec, const ConstTensor& grad,

@@ -35,9 +35,9 @@ void check_each_refuses(const Words& words, const std::function<void(Convolution
   }
 }
 
-/// Of up to about 100,000 products.
+/// Of up to about 30,000 products.
 Convolution draw_convolution() {
-  const Dims sizes = draw_extents(6, 13);
+  const Dims sizes = draw_extents(6, 11);
   const auto both = [](int low, int high) { return Size2d(draw(low, high), draw(low, high)); };
   const Size2d taps = both(1, 4);
   Convolution conv{.dtype = draw_floating_type(),

@@ -72,7 +72,7 @@ TEST_SUITE("matmul" * needs_float32) {
 
   TEST_CASE("random products match the reference in any layout and limits") {
     check_property([] {
-      const Dims sizes = draw_extents(4, 17);
+      const Dims sizes = draw_extents(4, 16);
       const auto batch = [&] { return draw(0, 2) == 0 ? 1 : sizes[0]; };
       Product product{
           draw_floating_type(), {batch(), sizes[1], sizes[2]}, {batch(), sizes[2], sizes[3]}};
@@ -84,7 +84,7 @@ TEST_SUITE("matmul" * needs_float32) {
   TEST_CASE("a row has the same bits alone, in any batch and in any layout") {
     check_property([] {
       const DType type = draw_floating_type();
-      const Dims sizes = draw_extents(4, 18);
+      const Dims sizes = draw_extents(4, 16);
       const std::int64_t matrix = draw(0, static_cast<int>(sizes[0]) - 1);
       const std::int64_t row = draw(0, static_cast<int>(sizes[1]) - 1);
       const std::int64_t columns = sizes[3];

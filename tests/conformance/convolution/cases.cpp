@@ -201,6 +201,16 @@ void add_huge(Table& table) {
                              .x_layout = same,
                              .y_layout = same})
                       .gives(constant(2 * length)));
+  // Channel o holds o + 1. So much is summed two channels at a time.
+  table.push_back(conv_case({.op = "conv1d_gradient",
+                             .dtype = DType::float64,
+                             .x = {1, 1, two_to(30)},
+                             .weight = {5, 1, 1},
+                             .gradients = "b",
+                             .values = steps(1, 1, 1, 5),
+                             .x_layout = same,
+                             .y_layout = same})
+                      .gives(steps(0x1p30, 0x1p30, 1, 5)));
 }
 
 }  // namespace
