@@ -7,9 +7,10 @@
 #include <type_traits>
 #include <utility>
 
+#include <ulpzero/backends/cpu/panels.hpp>
 #include <ulpzero/backends/sorting.hpp>
 
-#define ULPZERO_INNER_LOOP [[gnu::noinline, gnu::flatten]]
+#define ULPZERO_INNER_LOOP ULPZERO_APART
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -83,7 +84,7 @@ using InScratch = Compute<T>;
 
 template <class T>
 ULPZERO_FN const T* loose_pointer(const T* data, Index offset) {
-  return reinterpret_cast<const T*>(address_of(data, offset));  // NOLINT(performance-no-int-to-ptr)
+  return element_at<T>(address_of(data, offset));
 }
 
 /// Value i is element(i).
@@ -110,7 +111,7 @@ ULPZERO_FN Slice<Compute<T>> read_each(const T* from, Index step, const SliceMas
 }
 
 template <class T>
-[[gnu::noinline]] Slice<Compute<T>> read_apart(const T* from, Index step, SliceMask mask) {
+[[gnu::noinline]] Slice<Compute<T>> read_apart(const T* from, Index step, const SliceMask& mask) {
   return read_each(from, step, mask);
 }
 
@@ -121,24 +122,7 @@ ULPZERO_FN Slice<Compute<T>> whole_slice(const T* from) {
 
 template <class T>
 ULPZERO_FN Slice<Compute<T>> read_together(const T* from, const SliceMask& mask) {
-#if defined(__AVX2__)
-  if constexpr (sizeof(T) >= 4) {
-    const auto wide = convert<std::make_signed_t<Word<T>>>(mask);
-    Simd<T> values;
-    for (int p = 0; p < values.parts; ++p) {
-      const auto* const words = reinterpret_cast<const int*>(loose_pointer(from, p * values.width));
-#if defined(__AVX512F__)
-      const auto bits = (__m512i)wide.part[p];
-      values.part[p] =
-          (Register<T>)_mm512_maskz_loadu_epi32(_mm512_test_epi32_mask(bits, bits), words);
-#else
-      values.part[p] = (Register<T>)_mm256_maskload_epi32(words, (__m256i)wide.part[p]);
-#endif
-    }
-    return values;
-  }
-#endif
-  return any(!mask) ? read_apart(from, 1, mask) : whole_slice(from);
+  return decode<T>(load_where<Unsigned<sizeof(T)>>(address_of(from, 0), mask));
 }
 
 template <class T>

@@ -9,24 +9,26 @@
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
 /// Offsets, and coordinates in the image. An element's is the sum of those of its iterations.
-struct Place {
-  Index a = 0;
-  Index b = 0;
-  Index out = 0;
-  Index bias = 0;
-  Index y = 0;
-  Index x = 0;
+template <class Int>
+struct Offsets {
+  Int a = 0;
+  Int b = 0;
+  Int out = 0;
+  Int bias = 0;
+  Int y = 0;
+  Int x = 0;
 
-  ULPZERO_FN Place operator+(const Place& other) const {
+  ULPZERO_FN Offsets operator+(const Offsets& other) const {
     return {a + other.a, b + other.b, out + other.out, bias + other.bias, y + other.y, x + other.x};
   }
-  ULPZERO_FN Place operator-(const Place& other) const {
+  ULPZERO_FN Offsets operator-(const Offsets& other) const {
     return {a - other.a, b - other.b, out - other.out, bias - other.bias, y - other.y, x - other.x};
   }
-  ULPZERO_FN Place operator*(Index times) const {
+  ULPZERO_FN Offsets operator*(Int times) const {
     return {a * times, b * times, out * times, bias * times, y * times, x * times};
   }
 };
+using Place = Offsets<Index>;
 
 /// From coordinates to elements of b.
 struct ImageMap {

@@ -7,26 +7,7 @@
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
-/// A Place that is small.
-struct Move {
-  int a = 0;
-  int b = 0;
-  int out = 0;
-  int bias = 0;
-  int y = 0;
-  int x = 0;
-
-  static Move of(const Place& at) {
-    const auto small = [](Index offset) { return static_cast<int>(offset); };
-    return {small(at.a), small(at.b), small(at.out), small(at.bias), small(at.y), small(at.x)};
-  }
-  ULPZERO_FN Move operator+(const Move& other) const {
-    return {a + other.a, b + other.b, out + other.out, bias + other.bias, y + other.y, x + other.x};
-  }
-  ULPZERO_FN Move operator*(int times) const {
-    return {a * times, b * times, out * times, bias * times, y * times, x * times};
-  }
-};
+using Move = Offsets<int>;
 
 /// Shares the columns out in items: slices of the innermost loop, evenly spaced, so that one search
 /// finds them all. The columns are seen as planes of lines, and an item has a slice in each of some

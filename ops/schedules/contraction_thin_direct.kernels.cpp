@@ -16,8 +16,8 @@ using enum Contraction::Operand;
 constexpr Index longest_step = 16;
 
 Move move_of(const Loop& loop) {
-  const Index* const s = loop.stride;
-  return Move::of({s[of_a], s[of_b], s[of_out], s[of_bias], s[of_y], s[of_x]});
+  const auto of = [&](int operand) { return static_cast<int>(loop.stride[operand]); };
+  return {of(of_a), of(of_b), of(of_out), of(of_bias), of(of_y), of(of_x)};
 }
 
 /// Makes n count positions along an axis, and step through b as it does.
@@ -106,7 +106,9 @@ bool moves_are_small(const Contraction& problem) {
   const Image image = problem.image.value_or(Image{});
   __int128_t reach = 0;
   const auto add_positions = [&](Index y, Index x, Index times) {
-    reach += __int128_t{std::abs(y * image.y.stride) + std::abs(x * image.x.stride)} * times;
+    reach += (__int128_t{std::abs(y)} * std::abs(image.y.stride) +
+              __int128_t{std::abs(x)} * std::abs(image.x.stride)) *
+             times;
   };
   const auto add = [&](const Loop& loop, Index times) {
     for (const Index stride : loop.stride) reach += __int128_t{std::abs(stride)} * times;

@@ -32,7 +32,7 @@ struct Sweep {
   int shift[3];
   int mask[3];
   int items;
-  int log_pack[3];  ///< The elements that move at once.
+  int log_pack[3];  ///< Of the elements that move at once.
   int along;
   int log_hop;
   bool even;  ///< Every hop is `stride` elements in memory, and needs no check.
@@ -79,8 +79,7 @@ struct StagedPlan {
 
   PanelLayout panels[3] = {};
   int second = 0;  ///< The bytes from the panels of a and b to those of odd steps.
-  int tables =
-      0;  ///< Where in scratch the Places of sheets, rows, columns and terms are, in bytes.
+  int tables = 0;  ///< Where the tables of Places start, after the panels.
   int scratch = 0;
 
   // One launch covers the terms from `first_term` to `end_term`. No tile spans two segments.
