@@ -1,10 +1,6 @@
-cmake_minimum_required(VERSION 3.22...3.31)
+cmake_minimum_required(VERSION 4.4)
 
-# Kokkos needs hipcc as the C++ compiler for HIP, and project() fixes the compiler.
-if(ULPZERO_BACKEND STREQUAL "hip" AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
-  find_program(CMAKE_CXX_COMPILER hipcc HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES bin REQUIRED)
-endif()
-
+include(cmake/compiler.cmake)
 project(ulpzero VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Tensor operators on Kokkos, with the same bits on every device")
 

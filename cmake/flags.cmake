@@ -2,6 +2,7 @@
 #
 #   host_flags       for a source that includes no Kokkos
 #   kokkos_flags     for one that does
+#   *_standard       the C++ standard of each
 #   kokkos_launcher  what stands before the C++ compiler for such a source
 #   link_flags       for our programs and a shared library
 
@@ -13,6 +14,23 @@ endfunction()
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|Clang|AppleClang)$"
    OR CMAKE_CXX_COMPILER_FRONTEND_VARIANT STREQUAL "MSVC")
   ulpzero_refuse_compiler("${CMAKE_CXX_COMPILER_ID} (${CMAKE_CXX_COMPILER})")
+endif()
+
+# A GPU toolkit may accept no GCC so new, and distributions' cross compilers lag too.
+set(oldest_gcc 16)
+if(ULPZERO_BACKEND STREQUAL "cuda" OR CMAKE_CROSSCOMPILING)
+  set(oldest_gcc 12)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS oldest_gcc)
+  message(FATAL_ERROR "The ${ULPZERO_BACKEND} backend needs GCC ${oldest_gcc} or later, but "
+    "${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
+# nvcc 13.0 stops at C++20, so what a GPU compiler reads stays within that.
+set(host_standard 23)
+set(kokkos_standard 23)
+if(ULPZERO_BACKEND MATCHES "cuda|hip")
+  set(kokkos_standard 20)
 endif()
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
@@ -69,6 +87,7 @@ if(ULPZERO_BACKEND STREQUAL "cuda")
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --version OUTPUT_VARIABLE banner)
   if(banner MATCHES "nvcc")
     list(APPEND host_flags --host-only)
+    set(host_standard 20)
   elseif(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA" OR KOKKOS_CXX_COMPILER_ID STREQUAL "NVIDIA")
     find_program(Kokkos_NVCC_WRAPPER nvcc_wrapper HINTS ${kokkos_include_dirs}
       PATH_SUFFIXES ../bin REQUIRED)

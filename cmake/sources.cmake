@@ -25,6 +25,8 @@ function(ulpzero_add_objects target objects compiler uses)
   list(JOIN ${compiler}_flags " " flags)
   target_compile_options(${objects} PRIVATE ${warning_flags} "SHELL:${flags}")
   set_target_properties(${objects} PROPERTIES
+    CXX_STANDARD ${${compiler}_standard}
+    CXX_STANDARD_REQUIRED ON
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON

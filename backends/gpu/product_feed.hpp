@@ -92,8 +92,8 @@ class Feed {
   };
 
   std::uintptr_t from_[slots];
-  std::uintptr_t
-      moved_;  // Added to each of those. Advancing them would take twice the instructions.
+  /// Added to each of those. Advancing them would take twice the instructions.
+  std::uintptr_t moved_;
   Word<T> held_[slots];
   int place_;
 };

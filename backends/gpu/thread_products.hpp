@@ -102,10 +102,10 @@ struct FmaProduct : ThreadGrid<C, Shape> {
 template <class C, class Shape>
 struct ThreadProduct : FmaProduct<C, Shape> {};
 
-#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900)
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 
-/// The float64 tensor cores of these two give the bits of an FMA chain in the order of the terms.
-/// A patch multiplies together. Of its fragments, lane 4g + t has term t, for run g of each eight.
+/// Hopper's float64 tensor cores give the bits of an FMA chain in the order of the terms. Others'
+/// have not been checked. A patch multiplies together. Of its fragments, lane 4g + t has term t, for run g of each eight.
 template <class Shape>
 struct ThreadProduct<double, Shape> : ThreadGrid<double, Shape> {
   using Grid = ThreadGrid<double, Shape>;
@@ -144,14 +144,8 @@ struct ThreadProduct<double, Shape> : ThreadGrid<double, Shape> {
       ULPZERO_UNROLL
       for (int j = 0; j < columns / 2; ++j) {
         const int left = j / 2 * 4 + j % 2;
-        asm(
-#if __CUDA_ARCH__ == 900
-            "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
+        asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
             "  {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-#else
-            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%4}, {%6}, {%0, %1};"
-            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {%5}, {%6}, {%2, %3};"
-#endif
             : "+d"(sums[i][left]), "+d"(sums[i][left + 2]), "+d"(sums[i + 1][left]),
               "+d"(sums[i + 1][left + 2])
             : "d"(fragment.a[i]), "d"(fragment.a[i + 1]), "d"(fragment.b[j]));

@@ -2,7 +2,7 @@
 # ./dev lint and ./dev format. Sourced by ./dev.
 
 # Each version of LLVM formats and warns a little differently.
-readonly llvm=19
+readonly llvm=22
 
 # Prints the project's files that match the given git pathspecs, new ones included.
 project_files() {

@@ -73,6 +73,7 @@ function(ulpzero_install_kokkos prefix arch)
   set(source "${work}/source")
   file(COPY "${pristine}/" DESTINATION "${source}")
 
+  ulpzero_patch_kokkos_includes("${source}")
   if(ULPZERO_BACKEND STREQUAL "cuda")
     ulpzero_patch_kokkos_for_cuda("${source}" ${arch}
       "${CUDAToolkit_NVCC_EXECUTABLE}" ${CUDAToolkit_VERSION})
@@ -124,6 +125,13 @@ function(ulpzero_build_fallback_kokkos result)
     find_package(CUDAToolkit 12 QUIET)
     if(NOT CUDAToolkit_FOUND)
       message(FATAL_ERROR "The cuda backend needs nvcc 12 or later on PATH or in CUDAToolkit_ROOT.")
+    endif()
+    set(accepted TRUE)
+    ulpzero_nvcc_accepts(accepted "${CMAKE_CXX_COMPILER}")
+    if(NOT accepted)
+      message(FATAL_ERROR "nvcc ${CUDAToolkit_VERSION} does not accept GCC "
+        "${CMAKE_CXX_COMPILER_VERSION} (${CMAKE_CXX_COMPILER}). Install a newer CUDA toolkit, or "
+        "name an older GCC, as in -DCMAKE_CXX_COMPILER=g++-12.")
     endif()
     ulpzero_gpu_arch(arch)
     list(APPEND versions ${CUDAToolkit_VERSION})

@@ -1,4 +1,4 @@
-# The edits that let Kokkos 3.4.01 build with newer toolkits and for newer GPUs.
+# The edits that let Kokkos 3.4.01 build with newer compilers and toolkits, and for newer GPUs.
 
 function(ulpzero_replace_in_file file old new)
   file(READ "${file}" text)
@@ -8,6 +8,11 @@ function(ulpzero_replace_in_file file old new)
   endif()
   string(REPLACE "${old}" "${new}" text "${text}")
   file(WRITE "${file}" "${text}")
+endfunction()
+
+function(ulpzero_patch_kokkos_includes source)
+  ulpzero_replace_in_file("${source}/core/src/impl/Kokkos_MemoryPool.cpp"
+    "#include <ostream>" "#include <cstdint>\n#include <ostream>")
 endfunction()
 
 # Sets `result` to Kokkos's name for the GPU `arch`. One that is too new to have a name takes over

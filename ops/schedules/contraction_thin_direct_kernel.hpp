@@ -75,9 +75,9 @@ struct DirectKernel {
           own.count[s] = lesser(item.across, item.left - s * p.items.line());
         ULPZERO_KEEP_LOOP
         for (int row = 0; row < row_count; row += rows) {
-          const bool usual = slice_width == 1 || (p.column.b == 1 && p.column.a == 0);
-          store(usual ? multiply<true>(own, row, row_count)
-                      : multiply < slice_width == 1 > (own, row, row_count),
+          constexpr bool scalar = slice_width == 1;
+          const bool usual = scalar || (p.column.b == 1 && p.column.a == 0);
+          store(usual ? multiply<true>(own, row, row_count) : multiply<scalar>(own, row, row_count),
                 own, row, row_count);
         }
       }

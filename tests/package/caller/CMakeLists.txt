@@ -1,5 +1,5 @@
 # A user's project in C or Fortran alone.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(caller LANGUAGES ${LANGUAGE})
 
 string(TOLOWER ${LANGUAGE} binding)

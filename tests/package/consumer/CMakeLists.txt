@@ -1,5 +1,5 @@
 # A user's project. It takes ulpzero from a git URL if it is given one, and else finds it installed.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(GIT_URL)

@@ -1,5 +1,5 @@
 # A user's project on an installed ulpzero.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(finder LANGUAGES CXX)
 
 find_package(ulpzero ${WANTED} REQUIRED)

@@ -1,5 +1,5 @@
 # As much of Kokkos as our build logic looks at: a target, a package and KokkosCore_config.h.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(Kokkos LANGUAGES NONE)
 
 set(MOCK_VERSION 40601 CACHE STRING "KOKKOS_VERSION")

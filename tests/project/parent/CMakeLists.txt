@@ -1,5 +1,5 @@
 # A user's project, with its own Kokkos and its own taste in flags.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(parent LANGUAGES CXX)
 
 add_compile_options(${PARENT_OPTIONS})

@@ -21,7 +21,7 @@ class Ulpzero(CMakePackage):
     depends_on("cxx", type="build")
     depends_on("fortran", type="build", when="+fortran")
     depends_on("python@3.8:", type="build")  # It writes the C API and the Fortran module.
-    depends_on("cmake@3.22:", type="build")
+    depends_on("cmake@4.4:", type="build")
 
     # The backend follows Kokkos, as in `ulpzero ^kokkos +cuda +wrapper cuda_arch=90`.
     depends_on("kokkos@3.4:5")

@@ -1,0 +1,2 @@
+// The fallback patches this file.
+#include <ostream>
