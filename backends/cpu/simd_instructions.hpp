@@ -94,7 +94,7 @@ ULPZERO_LANE_OP Simd<std::uint32_t> to_half(const Simd<float>& values) {
 #define ULPZERO_ROUNDING(name, mode)        \
   template <class T>                        \
   ULPZERO_LANE_OP Simd<T> name(Simd<T> x) { \
-    for (Register<T> & each : x.part) {     \
+    for (Register<T>& each : x.part) {      \
       ULPZERO_ROUND(name, mode)             \
     }                                       \
     return x;                               \

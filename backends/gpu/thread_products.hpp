@@ -105,7 +105,8 @@ struct ThreadProduct : FmaProduct<C, Shape> {};
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 
 /// Hopper's float64 tensor cores give the bits of an FMA chain in the order of the terms. Others'
-/// have not been checked. A patch multiplies together. Of its fragments, lane 4g + t has term t, for run g of each eight.
+/// have not been checked. A patch multiplies together. Of its fragments, lane 4g + t has term t,
+/// for run g of each eight.
 template <class Shape>
 struct ThreadProduct<double, Shape> : ThreadGrid<double, Shape> {
   using Grid = ThreadGrid<double, Shape>;

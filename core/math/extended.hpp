@@ -81,8 +81,7 @@ ULPZERO_FN Twofold<V> twofold_log(const V& x) {
   // log(1 + f) = u + u^3 / 12 + u^3 w(u^2), where u = f / (1 + f / 2).
   const V half = f * T{0.5};
   const V d = half + T{1};
-  const V r =
-      refine_reciprocal < sizeof(T) == 4 ? 2 : 4 > (d, horner(d, T{-0x1.e9cp-1}, T{0x1.f88p0}));
+  const V r = refine_reciprocal<sizeof(T) == 4 ? 2 : 4>(d, horner(d, T{-0x1.e9cp-1}, T{0x1.f88p0}));
   const V u = f * r;
   const V u_low = fma(-u, half, f - u) * r;
   const Twofold<V> square = exact_product(u, u);
