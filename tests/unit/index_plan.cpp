@@ -149,7 +149,7 @@ TEST_SUITE("IndexPlan" * needs_float32) {
         CHECK(!events.kernels.empty());
         for (const std::string& label : events.kernels) {
           for (const char* const phase : {"::check", "::sort", "::tally", "::segments"})
-            CHECK_MESSAGE(label.find(phase) == std::string::npos, label);
+            CHECK_MESSAGE(!label.contains(phase), label);
         }
       }
     }

@@ -89,7 +89,7 @@ TEST_SUITE("bad input to norms and losses" * needs_float32) {
     for (const Dims& shape : {Dims{6, 2}, {3, 2, 40}, {2, 70001}, {2, 2, 70001}}) {
       for (const LossReduction reduction : {LossReduction::none, LossReduction::mean}) {
         for (const Case& c : complete_cases(shape, reduction)) {
-          if (c.op.find("norm") != std::string::npos || c.op.starts_with("mse_")) continue;
+          if (c.op.contains("norm") || c.op.starts_with("mse_")) continue;
           const std::size_t place = c.op == "nll_loss_gradient" ? 0 : 1;
           Operand labels = c.inputs[place];
           const std::int64_t first = labels.descriptor().size() - 2;

@@ -68,7 +68,7 @@ Case after_refusal(Case c, std::int64_t label, std::int64_t position) {
     }
     const std::string words =
         op + ": label " + std::to_string(label) + " at position " + std::to_string(position) + " ";
-    if (message.find(words) == std::string::npos)
+    if (!message.contains(words))
       throw std::runtime_error("an error with '" + words + "' was due, but: " + message);
     run(exec, in, out);
   };

@@ -123,7 +123,7 @@ Case norm_case(const Call& call, const NormVariant& variant) {
   const Dims rest = other_axes(c.axes, call.shape.size());
   NormSetup setup{.batch = batch,
                   .centered = !call.op.starts_with("rms_"),
-                  .inference = call.op.find("inference") != std::string::npos,
+                  .inference = call.op.contains("inference"),
                   .gradient = call.op.ends_with("_gradient"),
                   .along = batch ? rest : c.axes,
                   .across = batch ? c.axes : rest,
