@@ -98,7 +98,7 @@ struct FewKernel {
       Entry ceiling = E::none();
       ULPZERO_KEEP_LOOP
       for (int done = 0; done < winners.k; done += kept) {
-        Entry best[kept];
+        Entry best[kept] = {};
         read_rows(best, spot.offset, rows, done > 0, ceiling);
         merge_lanes(best);
         ceiling = best[kept - 1];

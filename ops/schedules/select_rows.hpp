@@ -33,7 +33,8 @@ bool has_packed_runs(const T* data, const Loops& rows, Index step, int run) {
 
 /// Makes each step of the innermost loop pass `count` rows. Operand `row` gets the first one's
 /// number within that loop.
-inline Loops in_tiles_of(Loops rows, int count, int row) {
+inline Loops in_tiles_of(const Loops& all, int count, int row) {
+  Loops rows = all;
   Loop line = rows.pop();
   line.extent = divide_up(line.extent, count);
   if (line.extent == 1) return rows;

@@ -38,6 +38,30 @@ def test_a_compiler_with_unknown_flags_is_refused_by_name(project):
     assert "does not know the strict floating-point flags of NVHPC" in message
 
 
+def test_an_old_gcc_is_refused_by_version(project):
+    disguise = project.folder / "disguise.cmake"
+    disguise.write_text("set(CMAKE_CXX_COMPILER_ID GNU)\nset(CMAKE_CXX_COMPILER_VERSION 15.2.0)")
+    message = project.refusal(f"-DCMAKE_PROJECT_ulpzero_INCLUDE={disguise}")
+    assert "needs GCC 16 or later" in message
+    assert "is 15.2.0" in message
+
+
+def test_a_cuda_build_takes_the_newest_gcc_that_nvcc_accepts(project):
+    toolkit = project.folder / "toolkit/bin"
+    toolkit.mkdir(parents=True)
+    scripts = {
+        "nvcc": 'case $2 in */g++-1[34]) ;; *) echo "unsupported GNU version" >&2 ;; esac',
+        **{f"g++-{version}": 'exec c++ "$@"' for version in (13, 14, 15)},
+    }
+    for name, script in scripts.items():
+        (toolkit / name).write_text(f"#!/bin/sh\n{script}\n")
+        (toolkit / name).chmod(0o755)
+    project.env["PATH"] = f"{toolkit}:{project.env['PATH']}"
+    # The toolkit is no more than that, so the configuration fails later.
+    project.refusal("-DULPZERO_BACKEND=cuda", f"-DCUDAToolkit_ROOT={toolkit.parent}")
+    assert f"={toolkit}/g++-14\n" in (project.build / "CMakeCache.txt").read_text()
+
+
 @pytest.mark.parametrize(("backend", "sides"), [("cpu", [False]), ("emulated", [False, True])])
 def test_the_suffix_decides_how_a_source_is_compiled(project, backend, sides):
     project.configure(f"-DULPZERO_BACKEND={backend}")
