@@ -165,6 +165,18 @@ Contraction part_of(Contraction problem, Loops Contraction::* nest, int place, I
   return problem;
 }
 
+Contraction into_totals(Contraction problem, void* totals) {
+  Index inside = 1;
+  for (Loops* loops : {&problem.n, &problem.m, &problem.batch}) {
+    loops->number(of_out);
+    for (Loop& loop : *loops) loop.stride[of_out] *= inside;
+    inside *= loops->iterations();
+  }
+  problem.out = totals;
+  problem.bias = nullptr;
+  return problem;
+}
+
 bool is_plain(const Contraction& problem, const ImageAxis& axis, int operand) {
   // With room to spare for kernels that step a little past the end of a loop.
   constexpr Index small = Index{1} << 29;

@@ -56,6 +56,9 @@ Index count_in_b(Contraction& problem, ImageAxis& axis, int operand);
 //
 //   totals[((run * batches + batch) * m's iterations + m) * n's iterations + n]
 
+/// The problem whose output is the totals of one run.
+Contraction into_totals(Contraction problem, void* totals);
+
 /// One launch joins at least this many runs into one.
 inline constexpr int least_joined = 16;
 

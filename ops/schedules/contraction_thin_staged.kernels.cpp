@@ -176,24 +176,13 @@ struct StagedKernel {
   }
 };
 
-/// Makes each output's offset its number, as totals are laid out.
-Contraction numbered(Contraction problem) {
-  Index stride = 1;
-  for (Loops* nest : {&problem.n, &problem.m, &problem.batch}) {
-    nest->number(Contraction::of_out);
-    for (Loop& loop : *nest) loop.stride[Contraction::of_out] *= stride;
-    stride *= nest->iterations();
-  }
-  return problem;
-}
-
 /// Leaves the totals of the chunks from one term to another, or with no `totals`, the results.
 void run_chunks(const Call& call, const Contraction& problem, Index first, Index end,
                 std::byte* totals) {
   with_floating(problem.dtype, [&](auto type) {
     using T = TypeIn<decltype(type)>;
     using Kernel = StagedKernel<T>;
-    Kernel kernel{{Places(totals != nullptr ? numbered(problem) : problem),
+    Kernel kernel{{Places(totals != nullptr ? into_totals(problem, totals) : problem),
                    Results<T>(problem),
                    {static_cast<const T*>(problem.a), static_cast<const T*>(problem.b)},
                    reinterpret_cast<Compute<T>*>(totals)}};

@@ -220,16 +220,4 @@ bool stores_by_rows(const Contraction& problem) {
          std::abs(problem.n.innermost().stride[of_out]);
 }
 
-Contraction into_totals(Contraction problem, void* totals) {
-  Index inside = 1;
-  for (Loops* loops : {&problem.n, &problem.m, &problem.batch}) {
-    loops->number(of_out);
-    for (Loop& loop : *loops) loop.stride[of_out] *= inside;
-    inside *= loops->iterations();
-  }
-  problem.out = totals;
-  problem.bias = nullptr;
-  return problem;
-}
-
 }  // namespace ulpzero::detail

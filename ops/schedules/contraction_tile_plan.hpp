@@ -43,7 +43,4 @@ Factor arrange_factor(Contraction& problem, Contraction::Operand operand, const 
 /// Whether the outputs of neighbouring rows are closer than those of neighbouring columns.
 bool stores_by_rows(const Contraction& problem);
 
-/// The problem whose output is the totals of one run.
-Contraction into_totals(Contraction problem, void* totals);
-
 }  // namespace ulpzero::detail
