@@ -23,6 +23,11 @@ SERVICES = {"allocate", "available_memory", "copy_bytes", "fence", "release", "s
 SERVICES |= {"describe", "limits"}
 
 
+@pytest.fixture(autouse=True)
+def quiet_kokkos(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("OMP_PROC_BIND", "false")  # Or Kokkos prints advice.
+
+
 def program(name: str) -> Path:
     if "fortran" in name and not list(BUILD.glob("libulpzero_fortran.*")):
         pytest.skip("this build has no Fortran module")

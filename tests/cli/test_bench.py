@@ -63,4 +63,5 @@ def test_every_operator_has_a_row_and_every_row_is_a_conformance_case(ulpzero):
     rows = set(ulpzero.names("bench"))
     cases = set(ulpzero.names("conform", "--tier", "quick", "--tier", "large"))
     assert rows <= cases
-    assert {name.split("/")[0] for name in rows} == {name.split("/")[0] for name in cases}
+    operators = {name.split("/")[0] for name in cases if "_network/" not in name}
+    assert {name.split("/")[0] for name in rows} == operators

@@ -39,8 +39,9 @@ Call draw_call(const std::string& op, int least_rank, const Takes& takes) {
 }
 
 Case draw_elementwise() {
-  const Operator& op = elementwise_operator(
-      draw_from(std::array{"subtract", "less", "where", "fma", "negative", "maximum"}));
+  const std::string name =
+      draw_from(std::array{"subtract", "less", "where", "fma", "negative", "maximum"});
+  const Operator& op = elementwise_operator(name);
   const Call call = draw_call(op.name, 0, [&](DType type) { return op.takes(type); });
   std::vector<Argument> arguments(static_cast<std::size_t>(op.arity));
   std::vector<Dims> shapes(arguments.size(), call.shape);

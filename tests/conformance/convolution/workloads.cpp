@@ -45,7 +45,10 @@ void add_convolution_workloads(Table& table) {
                        .x = {32, 256, 14, 14},
                        .weight = {256, 256, 3, 3},
                        .padding = 1}));
-  table.push_back(row({.op = "conv1d", .x = {8, 80, 3000}, .weight = {384, 80, 3}, .padding = 1}));
+  const Convolution speech{
+      .op = "conv1d", .x = {8, 80, 3000}, .weight = {384, 80, 3}, .padding = 1};
+  table.push_back(row(speech));
+  table.push_back(row(speech.gradient("xwb")));
   table.push_back(row({.x = {1, 3, 8, 8}, .weight = {4, 3, 3, 3}}));
 }
 

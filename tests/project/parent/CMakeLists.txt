@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 4.4)
 project(parent LANGUAGES CXX)
 
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(${PARENT_OPTIONS})
 add_subdirectory(../mock_kokkos kokkos)
 add_subdirectory("${ULPZERO_SOURCE}" ulpzero)
