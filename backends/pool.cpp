@@ -1,5 +1,7 @@
 #include <ulpzero/backends/pool.hpp>
 
+#include <atomic>
+#include <limits>
 #include <list>
 #include <mutex>
 #include <utility>
@@ -7,6 +9,7 @@
 
 #include <ulpzero/backends/scratch.hpp>
 #include <ulpzero/core/error.hpp>
+#include <ulpzero/core/fail.hpp>
 
 namespace ulpzero {
 namespace detail {
@@ -35,6 +38,17 @@ Registry& registry() {
   // Never destroyed: Kokkos may end after static destructors have run, or not at all.
   static auto* const instance = new Registry;
   return *instance;
+}
+
+constexpr Index no_limit = std::numeric_limits<Index>::max();
+std::atomic<Index> scratch_limit{no_limit};
+
+/// Frees a pool's blocks, once nothing that is queued needs them.
+void empty_pool(const char* op, Pool& pool) {
+  if (pool.identity.on_device) pool.queue->fence(op);
+  pool.blocks.clear();
+  const std::lock_guard lock(registry().mutex);
+  pool.capacity = pool.held = 0;
 }
 
 void free_all_pools() {
@@ -68,9 +82,17 @@ Lease::~Lease() {
 
 std::byte* Lease::memory(const char* op, Index bytes) {
   Pool& pool = *pool_;
+  const Index limit = scratch_limit.load(std::memory_order_relaxed);
+  if (bytes > limit) {
+    fail(ErrorKind::memory, op, "the call needs ", bytes,
+         " bytes of scratch, but set_scratch_limit allows ", limit);
+  }
+  if (pool.held > limit) empty_pool(op, pool);
   if (bytes > pool.capacity) {
     // Growing by half keeps the outgrown blocks, all together, under twice the last one.
-    Index size = greater(bytes, pool.capacity + pool.capacity / 2);
+    Index size = lesser(greater(bytes, pool.capacity + pool.capacity / 2), limit);
+    // The CPU has finished with its earlier block.
+    if (!pool.identity.on_device || size > limit - pool.held) empty_pool(op, pool);
     std::shared_ptr<void> block;
     try {
       block = pool.queue->allocate(op, "ulpzero::scratch", size);
@@ -80,10 +102,6 @@ std::byte* Lease::memory(const char* op, Index bytes) {
       block = pool.queue->allocate(op, "ulpzero::scratch", size);
     }
     const std::lock_guard lock(registry().mutex);
-    if (!pool.identity.on_device) {  // The CPU has finished with its earlier block.
-      pool.blocks.clear();
-      pool.held = 0;
-    }
     pool.blocks.push_back(std::move(block));
     pool.capacity = size;
     pool.held += size;
@@ -106,6 +124,13 @@ std::int64_t scratch_bytes(Executor exec) {
     if (pool.identity == identity) bytes += pool.held;
   }
   return bytes;
+}
+
+void set_scratch_limit(std::optional<std::int64_t> bytes) {
+  if (bytes.value_or(0) < 0) {
+    detail::fail(ErrorKind::value, "set_scratch_limit", "the limit is ", *bytes, " bytes");
+  }
+  detail::scratch_limit = bytes.value_or(detail::no_limit);
 }
 
 void release(Executor exec) {

@@ -8,6 +8,7 @@
 #include <ulpzero/backends/memory.hpp>
 #include <ulpzero/backends/plan.hpp>
 #include <ulpzero/backends/scratch.hpp>
+#include <ulpzero/components.hpp>
 #include <ulpzero/conversions.hpp>
 #include <ulpzero/core/error.hpp>
 #include <ulpzero/core/math/storage.hpp>

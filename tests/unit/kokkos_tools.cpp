@@ -35,6 +35,19 @@ TEST_SUITE("Kokkos Tools" * needs_float32) {
     }
   }
 
+  TEST_CASE("a steady loop asks Kokkos for no fence") {
+    if (!fences_are_reported()) return;
+    for (const Case& c : long_rows()) {
+      for (const Executor exec : executors()) {
+        const Instance instance(exec, c);
+        instance.run();
+        // Kokkos itself fences round each kernel while a tool listens.
+        for (const std::string& label : record_kokkos_events([&] { instance.run(); }).fences)
+          CHECK_MESSAGE(label.starts_with("Kokkos::Tools::"), c.name, ": ", label);
+      }
+    }
+  }
+
   TEST_CASE("the first calls allocate under our name, and a steady loop not at all") {
     const std::vector<Case> cases = long_rows();
     for (const Executor exec : executors()) {

@@ -17,5 +17,13 @@ TEST_CASE("operators take Kokkos::Views as they are" * needs_float32) {
   }
 }
 
+TEST_CASE("the components of complex numbers and packs are one more axis" * needs_float32) {
+  for (const bool on_host : {false, true}) {
+    CAPTURE(on_host);
+    CHECK(complex_row_sums(on_host) == std::vector<float>{6, -6, 46, -6, 86, -6});
+    CHECK(packed_column_sums(on_host) == std::vector<float>{30, 33, 36});
+  }
+}
+
 }  // namespace
 }  // namespace ulpzero::conformance::views

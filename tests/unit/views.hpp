@@ -13,5 +13,9 @@ std::vector<float> row_sums(Form form, bool on_host);
 std::vector<float> total(bool on_host);
 /// Columns 3 and -4, from a LayoutRight View into a LayoutLeft one.
 std::vector<float> taken_columns(bool on_host);
+/// The sums of the rows of x(i, j) - j sqrt(-1), in a View of complex numbers.
+std::vector<float> complex_row_sums(bool on_host);
+/// The sums of its columns, where each row is a pack of three floats and the fourth is padding.
+std::vector<float> packed_column_sums(bool on_host);
 
 }  // namespace ulpzero::conformance::views

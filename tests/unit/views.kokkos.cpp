@@ -8,6 +8,14 @@ namespace {
 static_assert(std::is_convertible_v<Kokkos::View<const float*>, ConstTensor>);
 static_assert(std::is_convertible_v<Kokkos::View<float*>, Tensor>);
 
+using Complex = Kokkos::complex<float>;
+static_assert(std::is_same_v<decltype(components(Kokkos::View<const Complex*>())), ConstTensor>);
+
+struct alignas(16) Pack {
+  static constexpr int size() { return 3; }
+  float values[3];
+};
+
 template <class Space>
 struct Calls {
   Space exec;
@@ -35,7 +43,7 @@ struct Calls {
   /// In the order of memory.
   template <class View>
   std::vector<float> download(const View& view) const {
-    std::vector<float> values(view.span());
+    std::vector<float> values(view.span() * sizeof(*view.data()) / sizeof(float));
     copy_bytes(exec, values.data(), view.data(),
                static_cast<std::int64_t>(values.size() * sizeof(float)));
     fence(exec);
@@ -78,6 +86,26 @@ struct Calls {
     take(exec, x, indices, out, {.axis = 1});
     return download(out);
   }
+
+  std::vector<float> complex_row_sums() const {
+    std::vector<Complex> values;
+    for (int j = 0; j < 4; ++j) {
+      for (int i = 0; i < 3; ++i) values.emplace_back(10 * i + j, -j);
+    }
+    const Kokkos::View<Complex**, Kokkos::LayoutLeft, Space> x("x", 3, 4);
+    upload(x, values);
+    const Kokkos::View<Complex*, Space> out("out", 3);
+    sum(exec, components(x), components(out), {.axis = 1});
+    return download(out);
+  }
+
+  std::vector<float> packed_column_sums() const {
+    const auto floats = matrix(Kokkos::LayoutRight(3, 4));
+    const Kokkos::View<const Pack*, Space> x(reinterpret_cast<const Pack*>(floats.data()), 3);
+    const Kokkos::View<float*, Space> out("out", 3);
+    sum(exec, components<float>(x), out, {.axis = 0});
+    return download(out);
+  }
 };
 
 using Host = Calls<Kokkos::DefaultHostExecutionSpace>;
@@ -93,6 +121,14 @@ std::vector<float> total(bool on_host) { return on_host ? Host().total() : Devic
 
 std::vector<float> taken_columns(bool on_host) {
   return on_host ? Host().taken_columns() : Device().taken_columns();
+}
+
+std::vector<float> complex_row_sums(bool on_host) {
+  return on_host ? Host().complex_row_sums() : Device().complex_row_sums();
+}
+
+std::vector<float> packed_column_sums(bool on_host) {
+  return on_host ? Host().packed_column_sums() : Device().packed_column_sums();
 }
 
 }  // namespace ulpzero::conformance::views
