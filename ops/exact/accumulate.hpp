@@ -1,0 +1,17 @@
+// Exact sums before they are rounded, for those who have more terms elsewhere.
+#pragma once
+
+#include <optional>
+
+#include <ulpzero/core/exact_accumulator.hpp>
+#include <ulpzero/ops/exact/exact_sum.hpp>
+
+namespace ulpzero {
+
+/// Sets `out` to the sums that `exact_sum` of `a` would round or, given `b`, `exact_dot`. It is
+/// int64, with the shape of their `out` and one more, contiguous axis of `ExactAccumulator::words`.
+ULPZERO_API void exact_accumulate(Executor exec, const ConstTensor& a,
+                                  const std::optional<ConstTensor>& b, const Tensor& out,
+                                  const ExactSumOptions& options = {});
+
+}  // namespace ulpzero
