@@ -26,12 +26,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     "${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
 endif()
 
-# nvcc 13.0 stops at C++20, so what a GPU compiler reads stays within that.
+# nvcc 13.0 stops at C++20, and Kokkos 4.6's headers break in a later standard than it was built in.
 set(host_standard 23)
-set(kokkos_standard 23)
-if(ULPZERO_BACKEND MATCHES "cuda|hip")
-  set(kokkos_standard 20)
-endif()
+set(kokkos_standard 20)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 get_directory_property(parent_options COMPILE_OPTIONS)

@@ -23,6 +23,13 @@ matrix() {
   variant gcc cpu
   for threads in 1 2 7; do quick_tier gcc env OMP_NUM_THREADS="$threads"; done
 
+  local prefix name
+  for prefix; do
+    name=kokkos$(realpath "$prefix" | tr / -)
+    variant "$name" cpu -DULPZERO_BACKEND= -DULPZERO_KOKKOS=installed -DKokkos_ROOT="$prefix"
+    quick_tier "$name"
+  done
+
   variant clang cpu -DCMAKE_CXX_COMPILER="clang++-$(hip_clang_version)"
   quick_tier clang
 

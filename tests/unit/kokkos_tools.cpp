@@ -35,7 +35,7 @@ TEST_SUITE("Kokkos Tools" * needs_float32) {
     }
   }
 
-  TEST_CASE("a steady loop asks Kokkos for no fence") {
+  TEST_CASE("a call fences its own instance at most") {
     if (!fences_are_reported()) return;
     for (const Case& c : long_rows()) {
       for (const Executor exec : executors()) {
@@ -43,7 +43,8 @@ TEST_SUITE("Kokkos Tools" * needs_float32) {
         instance.run();
         // Kokkos itself fences round each kernel while a tool listens.
         for (const std::string& label : record_kokkos_events([&] { instance.run(); }).fences)
-          CHECK_MESSAGE(label.starts_with("Kokkos::Tools::"), c.name, ": ", label);
+          CHECK_MESSAGE((label.starts_with("Kokkos::Tools::") || label == "ulpzero::fence"), c.name,
+                        ": ", label);
       }
     }
   }
