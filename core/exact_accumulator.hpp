@@ -95,12 +95,6 @@ struct ExactAccumulator {
                   x.significand * y.significand, x.exponent + y.exponent, negative);
   }
 
-  /// Adds count * 2^exponent, for an exponent of a double's bit: from -1074 to 1023.
-  ULPZERO_FN void add_units(std::int64_t count, int exponent) {
-    const auto bits = static_cast<std::uint64_t>(count);
-    add_scaled<3>(0, count < 0 ? 0 - bits : bits, exponent, count < 0);
-  }
-
   /// Adds all the terms of `other`. Associative and commutative, as far as `round` can tell.
   ULPZERO_FN void join(const ExactAccumulator& other) {
     for (int i = 0; i < words; ++i) word[i] += other.word[i];
@@ -150,12 +144,11 @@ struct ExactAccumulator {
     return (sum.negative ? sign : 0) | detail::lesser(scale + kept, infinity);
   }
 
-  /// What a digit hands on, and what it keeps: centred on 0, so a negative sum has few digits too.
-  ULPZERO_FN static std::int64_t carry_of(std::int64_t digit) {
-    return (digit + (base >> 1)) >> digit_bits;
-  }
-  ULPZERO_FN static std::int64_t rest_of(std::int64_t digit) {
-    return digit - carry_of(digit) * base;
+  /// Word i of an equal sum whose load is at most 1, so that `max_load` of those may be added up
+  /// word by word.
+  [[nodiscard]] ULPZERO_FN std::int64_t carried(int i) const {
+    if (i >= digits) return word[i] != 0 ? 1 : 0;
+    return rest_of(word[i]) + (i > 0 ? carry_of(word[i - 1]) : 0);
   }
 
  private:
@@ -168,6 +161,14 @@ struct ExactAccumulator {
     int exponent;
     bool negative;
   };
+
+  /// What a digit hands on, and what it keeps: centred on 0, so a negative sum has few digits too.
+  ULPZERO_FN static std::int64_t carry_of(std::int64_t digit) {
+    return (digit + (base >> 1)) >> digit_bits;
+  }
+  ULPZERO_FN static std::int64_t rest_of(std::int64_t digit) {
+    return digit - carry_of(digit) * base;
+  }
 
   ULPZERO_FN void add_not_finite(bool is_nan, bool negative) {
     word[is_nan ? nan : negative ? negative_infinity : positive_infinity] = 1;

@@ -17,6 +17,7 @@
 #include <ulpzero/ops/elementwise/arithmetic.hpp>
 #include <ulpzero/ops/elementwise/functions.hpp>
 #include <ulpzero/ops/elementwise/logic.hpp>
+#include <ulpzero/ops/exact/exact_sum.hpp>
 #include <ulpzero/ops/index/compress.hpp>
 #include <ulpzero/ops/index/counting.hpp>
 #include <ulpzero/ops/index/index_plan.hpp>

@@ -117,6 +117,9 @@ add("sum prod mean logsumexp min max", x=real(2, 3, 4), out=real(3), axis=(-1, -
 add("sum", x=real(5, 7), out=real())
 add("sum", x=real(5, 7), out=real(1, 7), axis=-2, keepdims=True)
 add("vecdot", a=real(5, 3), b=real(5, 3), out=real(1, 3), axis=-2, keepdims=True)
+TERMS = {"axis": -2, "keepdims": True, "mask": mask(5, 3), "weights": real(5, 3)}
+add("exact_sum", x=real(5, 3), out=real(1, 3), **TERMS)
+add("exact_dot", a=real(5, 3), b=real(5, 3), out=real(1, 3), **TERMS)
 add("var std", x=real(5, 3), out=real(1, 3), axis=-2, correction=1.0, keepdims=True)
 add("vector_norm", x=real(5, 3), out=real(1, 3), axis=-2, ord=3.0, keepdims=True)
 add("argmin argmax", x=real(5, 3), out=places(3), axis=-2)

@@ -22,6 +22,7 @@ Family linalg_family();
 Family convolution_family();
 Family pooling_family();
 Family optimizer_family();
+Family exact_family();
 Family founding_family();
 Case wide_dense_network(const Call& call);
 
@@ -31,7 +32,7 @@ const std::vector<Family>& families() {
       movement_family(), random_family(),    scan_family(),      norm_family(),
       loss_family(),     sort_family(),      selection_family(), compaction_family(),
       segment_family(),  scatter_family(),   linalg_family(),    convolution_family(),
-      pooling_family(),  optimizer_family(), founding_family()};
+      pooling_family(),  optimizer_family(), exact_family(),     founding_family()};
   return all;
 }
 

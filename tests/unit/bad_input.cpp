@@ -31,7 +31,7 @@ TEST_SUITE("bad input" * needs_float32) {
     for (const Case& c : sound_cases()) {
       const bool takes_integers = c.op == "take" || c.op.starts_with("cumulative_") ||
                                   (!c.op.ends_with("softmax") && !c.op.ends_with("gradient") &&
-                                   reduces(c.op, DType::int32));
+                                   !c.op.starts_with("exact_") && reduces(c.op, DType::int32));
       if (takes_integers) continue;
       check_edit_refused(c, ErrorKind::type, {"int32"}, [](Tensors& in, Tensor& out) {
         in.front().dtype = out.dtype = DType::int32;
