@@ -1,5 +1,7 @@
 #include <ulpzero/ops/exact/exact_sum.hpp>
 
+#include <algorithm>
+
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/exact/accumulate.hpp>
 #include <ulpzero/ops/exact/kernels.hpp>
@@ -10,8 +12,12 @@ namespace {
 
 using namespace detail;  // NOLINT(google-build-using-namespace)
 
-/// Rows that have accumulators at one time: 14 MiB of them.
-constexpr Index batch = 1 << 14;
+constexpr Index sum_bytes = sizeof(ExactAccumulator);
+
+/// How many rows have accumulators at one time: 1% of the input's bytes, and at least 1 MiB.
+Index batch_for(Index elements, DType dtype) {
+  return std::clamp<Index>(elements / 100 * size_of(dtype), 1 << 20, 1 << 26) / sum_bytes;
+}
 
 /// One call, from the checks of its inputs on.
 class ExactCall {
@@ -48,8 +54,9 @@ class ExactCall {
       places.push({out.shape[axis], {out.strides[axis]}});
     }
     const Index count = out.size();
-    auto* const sums = reinterpret_cast<ExactAccumulator*>(
-        call_.lease(lesser(count, batch) * Index{sizeof(ExactAccumulator)}));
+    const Index batch = batch_for(count * problem_.reduced.iterations(), problem_.dtype);
+    auto* const sums =
+        reinterpret_cast<ExactAccumulator*>(call_.lease(lesser(count, batch) * sum_bytes));
     for (Index first = 0; first < count; first += batch) {
       const ExactRows rows{first, lesser(count - first, batch), sums};
       accumulate(rows);

@@ -61,7 +61,7 @@ void add_cases(Table& table) {
     add_values(table, op);
   }
   // More rows than have accumulators at one time.
-  table.push_back(exact({"exact_sum", f64, {16390, 2}, 1}));
+  table.push_back(exact({"exact_sum", f64, {2400, 2}, 1}));
   table.push_back(
       exact({"exact_sum", f32, {two_to(33) + 1024}, {}, {.broadcast = {0}}, constant(3)})
           .gives(constant(3 * (0x1p33 + 1024))));
