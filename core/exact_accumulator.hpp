@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include <ulpzero/core/dtype.hpp>
+#include <ulpzero/core/fields.hpp>
 #include <ulpzero/core/integer.hpp>
 #include <ulpzero/core/math/storage.hpp>
 
@@ -13,18 +12,6 @@ namespace detail {
 
 template <class T>
 concept Floating = Element<T> && is_floating(dtype_of<T>);
-
-/// The fields of a floating type.
-template <Floating T>
-struct Fields {
-  static constexpr int width = 8 * sizeof(T);
-  static constexpr int fraction = width == 64                  ? 52
-                                  : width == 32                ? 23
-                                  : std::is_same_v<T, Float16> ? 10
-                                                               : 7;
-  static constexpr int not_finite = (1 << (width - 1 - fraction)) - 1;
-  static constexpr int bias = not_finite / 2;
-};
 
 /// A floating value as significand * 2^exponent. An infinity's significand is 1.
 struct Unpacked {
@@ -36,12 +23,11 @@ struct Unpacked {
   template <Floating T>
   ULPZERO_FN static Unpacked from(T x) {
     using F = Fields<T>;
-    constexpr std::uint64_t hidden = std::uint64_t{1} << F::fraction;
     const std::uint64_t bits = math::bit_cast<math::Unsigned<sizeof(T)>>(x);
-    const int field = static_cast<int>(bits >> F::fraction) & F::not_finite;
-    const bool finite = field != F::not_finite;
-    return {(bits & (hidden - 1)) + (finite ? (field != 0 ? hidden : 0) : 1),
-            greater(field, 1) - F::bias - F::fraction, (bits >> (F::width - 1)) != 0, finite};
+    const int field = static_cast<int>((bits & F::infinity) >> F::fraction_bits);
+    const bool finite = (bits & F::infinity) != F::infinity;
+    return {(bits & (F::unit - 1)) + (finite ? (field != 0 ? F::unit : 0) : 1),
+            greater(field, 1) - F::bias - F::fraction_bits, (bits & F::sign) != 0, finite};
   }
 
   [[nodiscard]] ULPZERO_FN bool is_nan() const { return !finite && significand != 1; }
@@ -118,7 +104,7 @@ struct ExactAccumulator {
   [[nodiscard]] ULPZERO_FN T round() const {
     using F = detail::Fields<T>;
     return math::bit_cast<T>(
-        static_cast<math::Unsigned<sizeof(T)>>(round_to_bits(F::width, F::fraction)));
+        static_cast<math::Unsigned<sizeof(T)>>(round_to_bits(F::width, F::fraction_bits)));
   }
 
   /// The bits of `round`, for a type of `width` bits in all and `fraction` after the point.

@@ -294,7 +294,7 @@ void ExactKernels<this_side>::round(const Call& call, const ExactRows& rows, con
   with_floating(dtype, [&](auto type) {
     using F = Fields<TypeIn<decltype(type)>>;
     launch(call, {"round", tasks, groups, 0, rows.count * ExactAccumulator::words},
-           RoundKernel{Walk<1>(places), rows, out, F::width, F::fraction});
+           RoundKernel{Walk<1>(places), rows, out, F::width, F::fraction_bits});
   });
 }
 
