@@ -1,11 +1,12 @@
 #include <ulpzero/ops/reduce/reduce.hpp>
 
-#include <bit>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 #include <ulpzero/core/formats.hpp>
 #include <ulpzero/ops/checks.hpp>
+#include <ulpzero/ops/reduce/arguments.hpp>
 #include <ulpzero/ops/reduce/kernels.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
 
@@ -16,8 +17,6 @@ using namespace detail;  // NOLINT(google-build-using-namespace)
 
 /// The bits that an empty row gives; absent if that is an error.
 using EmptyResult = std::optional<std::uint64_t>;
-
-DType sum_type(DType type) { return is_floating(type) ? type : DType::int64; }
 
 /// The steps that all reductions share.
 class Reduction {
@@ -33,7 +32,10 @@ class Reduction {
   }
 
   /// Adds the second input of `vecdot`, and broadcasts the two.
-  Reduction& paired_with(const ConstTensor& b, const Axes& axes);
+  Reduction& paired_with(const ConstTensor& b, const Axes& axes) {
+    std::tie(x_, b_) = check_pair(call_, x_, b, axes);
+    return *this;
+  }
 
   [[nodiscard]] const Call& call() const { return call_; }
 
@@ -56,55 +58,17 @@ class Reduction {
   std::optional<ConstTensor> b_;
 };
 
-/// `tensor` with axes of extent 1 put in front.
-ConstTensor with_rank(const ConstTensor& tensor, int rank) {
-  ConstTensor result(tensor.data, tensor.dtype, {}, {});
-  for (int axis = tensor.rank() - rank; axis < tensor.rank(); ++axis) {
-    result.shape.push_back(axis < 0 ? 1 : tensor.shape[axis]);
-    result.strides.push_back(axis < 0 ? 0 : tensor.strides[axis]);
-  }
-  return result;
-}
-
-Reduction& Reduction::paired_with(const ConstTensor& b, const Axes& axes) {
-  check_input(call_, "b", b);
-  check_type(call_, "b", b, x_.dtype);
-  const int rank = greater(x_.rank(), b.rank());
-  ConstTensor left = with_rank(x_, rank);
-  ConstTensor right = with_rank(b, rank);
-  const unsigned reduced = check_axes(call_, axes, "a and b", left.shape);
-  for (int axis = 0; axis < rank; ++axis) {
-    if (left.shape[axis] == right.shape[axis]) continue;
-    const bool is_reduced = ((reduced >> axis) & 1U) != 0;
-    ConstTensor& single = left.shape[axis] == 1 ? left : right;
-    if (is_reduced || single.shape[axis] != 1) {
-      call_.fail(
-          ErrorKind::value, "a has shape ", x_.shape, " and b has shape ", b.shape,
-          is_reduced ? ", which differ on reduced axis " : ", which do not broadcast on axis ",
-          axis);
-    }
-    single.shape[axis] = left.shape[axis] * right.shape[axis];
-    single.strides[axis] = 0;
-  }
-  check_tensor(call_, "a, broadcast,", left);
-  x_ = left;
-  b_ = right;
-  return *this;
-}
-
 std::optional<RowProblem> Reduction::prepare(const Tensor& out, DType out_type, const Axes& axes,
                                              bool keepdims, EmptyResult empty) {
   const unsigned reduced = check_axes(call_, axes, name_, x_.shape);
   const auto is_reduced = [&](int axis) { return ((reduced >> axis) & 1U) != 0; };
-  Dims out_shape;
   for (int axis = 0; axis < x_.rank(); ++axis) {
-    if (!is_reduced(axis) || keepdims) out_shape.push_back(is_reduced(axis) ? 1 : x_.shape[axis]);
     if (is_reduced(axis) && x_.shape[axis] == 0 && !empty) {
       call_.fail(ErrorKind::value, "axis ", axis, " of ", name_, ", which has shape ", x_.shape,
                  ", is empty, so there is no result");
     }
   }
-  check_output(call_, out, out_type, out_shape);
+  check_output(call_, out, out_type, shape_after(x_.shape, reduced, keepdims));
   check_apart(call_, out, name_, x_);
   if (b_) check_apart(call_, out, "b", *b_);
 
@@ -121,20 +85,10 @@ std::optional<RowProblem> Reduction::prepare(const Tensor& out, DType out_type, 
             : make_row_problem({&x_}, &spread, reduced);
 }
 
-// Options are examined as bits: a comparison would follow the caller's flush-to-zero mode.
-constexpr Format option_format = format_of(DType::float64);
-
-std::uint64_t magnitude_of(double option) {
-  return std::bit_cast<std::uint64_t>(option) & ~option_format.sign;
-}
-
 void variance(const char* op, Executor exec, const ConstTensor& x, const Tensor& out,
               const VarianceOptions& options, bool root) {
   Reduction reduction(op, exec, x);
-  if (magnitude_of(options.correction) >= option_format.infinity) {
-    reduction.call().fail(ErrorKind::value, "correction is ", options.correction,
-                          " but must be finite");
-  }
+  check_correction(reduction.call(), options.correction);
   reduction.floating().run(out, x.dtype, options, format_of(x.dtype).nan,
                            [&](auto kernels, Call& call, const RowProblem& rows) {
                              kernels.variance(call, rows, options.correction, root);
@@ -202,22 +156,11 @@ void std(Executor exec, const ConstTensor& x, const Tensor& out, const VarianceO
 void vector_norm(Executor exec, const ConstTensor& x, const Tensor& out,
                  const NormOptions& options) {
   Reduction reduction("vector_norm", exec, x);
-  const auto bits = std::bit_cast<std::uint64_t>(options.ord);
-  const std::uint64_t magnitude = magnitude_of(options.ord);
-  if (magnitude > option_format.infinity) reduction.call().fail(ErrorKind::value, "ord is NaN");
-  const bool negative = magnitude != 0 && magnitude != bits;
-
-  reduction.floating().run(out, x.dtype, options, negative ? format_of(x.dtype).infinity : 0,
+  const NormOrder order = check_order(reduction.call(), options.ord);
+  reduction.floating().run(out, x.dtype, options, order.negative ? format_of(x.dtype).infinity : 0,
                            [&](auto kernels, auto&... rows) {
-                             if (magnitude == option_format.infinity) {
-                               return kernels.extreme(rows..., negative ? Extreme::min_magnitude
-                                                                        : Extreme::max_magnitude);
-                             }
-                             if (magnitude == 0) return kernels.plain_norm(rows..., 0);
-                             if (bits == std::bit_cast<std::uint64_t>(1.0))
-                               return kernels.plain_norm(rows..., 1);
-                             if (bits == std::bit_cast<std::uint64_t>(2.0))
-                               return kernels.plain_norm(rows..., 2);
+                             if (order.extreme) return kernels.extreme(rows..., *order.extreme);
+                             if (order.plain) return kernels.plain_norm(rows..., *order.plain);
                              kernels.power_norm(rows..., options.ord);
                            });
 }
