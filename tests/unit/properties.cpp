@@ -22,8 +22,8 @@ Case draw_case(int least_rank) {
   }
   std::swap(call.shape[rank - 1], call.shape[draw(0, rank - 1)]);
   Dims axes{draw(least_rank - 1, rank - 1)};
-  const bool takes_list = !op.contains("softmax") && !op.starts_with("take") &&
-                          !op.starts_with("cumulative_");
+  const bool takes_list =
+      !op.contains("softmax") && !op.starts_with("take") && !op.starts_with("cumulative_");
   for (auto axis = static_cast<int>(axes[0]) + 1; takes_list && axis < rank; ++axis) {
     if (draw(0, 1) == 1) axes.push_back(axis);
   }
