@@ -33,6 +33,7 @@ ulpzero_target_sources(ulpzero
   SOURCES ${library_sources} ${shared_backend_sources}
   USES ulpzero_library_settings)
 
+include(cmake/kernels.cmake)
 include(cmake/bindings.cmake)
 
 if(ULPZERO_BUILD_COMMAND OR ULPZERO_BUILD_TESTS)

@@ -23,6 +23,8 @@ ulpzero_glob(unit_sources tests/unit)
 add_executable(ulpzero_tests)
 target_link_libraries(ulpzero_tests PRIVATE ulpzero_tools ulpzero_test_settings)
 ulpzero_target_sources(ulpzero_tests SOURCES ${unit_sources} USES ulpzero_test_settings)
+ulpzero_add_objects(ulpzero_tests ulpzero_tests.kernels kokkos
+  "ulpzero_test_settings;ulpzero_kernels" tests/kernels/kernels.kokkos.cpp)
 if(BUILD_SHARED_LIBS)
   # These tests reach functions that a shared library hides.
   get_target_property(library_objects ulpzero SOURCES)
@@ -46,6 +48,10 @@ target_link_libraries(example_fashion_mnist.kokkos PRIVATE ZLIB::ZLIB)
 target_include_directories(example_fashion_mnist.kokkos SYSTEM PRIVATE
   "${ULPZERO_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(example_fashion_mnist.kokkos PRIVATE XXH_INLINE_ALL XXH_NO_XXH3)
+
+add_executable(bench_kernels EXCLUDE_FROM_ALL)
+target_link_libraries(bench_kernels PRIVATE ulpzero::kernels)
+ulpzero_target_sources(bench_kernels SOURCES tests/kernels/bench.kokkos.cpp USES ulpzero_kernels)
 
 # `./dev consumers` builds this elsewhere. It is here so that clang-tidy knows its flags.
 add_library(consumer OBJECT EXCLUDE_FROM_ALL tests/package/consumer/main.cpp)

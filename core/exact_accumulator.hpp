@@ -84,7 +84,14 @@ struct ExactAccumulator {
   /// Adds all the terms of `other`. Associative and commutative, as far as `round` can tell.
   ULPZERO_FN void join(const ExactAccumulator& other) {
     for (int i = 0; i < words; ++i) word[i] += other.word[i];
-    if (word[load] >= max_load) carry();
+    carry_if_full();
+  }
+
+  /// The rest of a join, once the words are added.
+  ULPZERO_FN void carry_if_full() {
+    if (word[load] >= max_load) [[unlikely]] {
+      carry();
+    }
   }
 
   template <detail::Floating T>
@@ -178,9 +185,8 @@ struct ExactAccumulator {
       high >>= taken;
       shift = 0;
     }
-    if (++word[load] >= max_load) [[unlikely]] {
-      carry();
-    }
+    ++word[load];
+    carry_if_full();
   }
 
   ULPZERO_FN void carry() {

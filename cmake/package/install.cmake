@@ -47,6 +47,7 @@ function(ulpzero_install_library target include_dir)
 endfunction()
 
 ulpzero_install_library(ulpzero "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS ulpzero_kernels EXPORT ulpzero)
 set(c_is_built FALSE)
 if(TARGET ulpzero_c)
   set(c_is_built TRUE)

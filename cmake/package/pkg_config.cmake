@@ -91,6 +91,8 @@ function(ulpzero_install_pkg_config)
     set(cxx "${Kokkos_NVCC_WRAPPER}")
   endif()
   ulpzero_install_pc(ulpzero "${PROJECT_DESCRIPTION}" "${cflags}" "${libraries};${link_options}")
+  ulpzero_install_pc(ulpzero-kernels "ulpzero, and the flags for its use in one's own kernels"
+    "${cflags};${strict_flags};-DULPZERO_KERNELS" "${libraries};${link_options}")
 
   # Another language's compiler knows OpenMP alone of Kokkos's options, and adds no C++ runtime.
   set(libs "-L\${libdir}" -lulpzero)

@@ -1,17 +1,10 @@
 #include <ulpzero/core/formats.hpp>
-#include <ulpzero/core/math/log.hpp>
-#include <ulpzero/core/math/trigonometric.hpp>
 #include <ulpzero/ops/random/kernels.hpp>
 #include <ulpzero/ops/random/words.hpp>
 #include <ulpzero/ops/schedules/elementwise.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
-
-/// The top 52 bits, as the fraction of a double in [1, 2).
-[[maybe_unused]] ULPZERO_KERNEL Lanes<double> one_to_two(const Wide& bits) {
-  return reinterpret<double>((bits >> 12) | bit_cast<std::uint64_t>(1.0));
-}
 
 // A distribution makes `together` neighbouring values at once, from `words` words for each.
 
@@ -40,19 +33,9 @@ struct Normal {
 
   ULPZERO_KERNEL void operator()(const Words* w, Lanes<T>* values) const {
     using V = Lanes<T>;
-    V u;
-    V turns;
-    if constexpr (words == 1) {
-      u = math::fma(convert<T>(reinterpret<std::int32_t>(w[0] >> 1)), V(0x1p-31F), V(0x1p-32F));
-      turns = convert<T>(reinterpret<std::int32_t>(w[1])) * 0x1p-32F;
-    } else {
-      u = one_to_two(join_words(w)) - (1 - 0x1p-53);
-      turns = one_to_two(join_words(w + 2)) - 1.5;
-    }
-    const V radius = math::sqrt(T{-2} * math::log(u));
-    const auto direction = sin_cos_of_turns(turns);
-    values[0] = math::fma(radius * direction.cosine, V(deviation), V(mean));
-    values[1] = math::fma(radius * direction.sine, V(deviation), V(mean));
+    const SineCosine<V> pair = normal_pair<T>(w);
+    values[0] = math::fma(pair.cosine, V(deviation), V(mean));
+    values[1] = math::fma(pair.sine, V(deviation), V(mean));
   }
 };
 
