@@ -3,6 +3,7 @@
 //
 // A team's body is a series of phases. `team.each(n, f)` calls f(0) to f(n - 1), in any order and
 // at the same time, and `team.barrier()` goes where one phase reads what another wrote.
+// `each_run` is `each` for an f that works on a run of neighbouring values.
 #pragma once
 
 #include <cstddef>
@@ -48,6 +49,13 @@ struct SoloTeam {
   ULPZERO_FN static void each(int n, const F& f) {
     for (int i = 0; i < n; ++i) f(emulates ? n - 1 - i : i);
   }
+  template <class F>
+  ULPZERO_FN static void each_run(int n, const F& f) {
+    each(n, [&](int i) {
+      f(i);
+      asm volatile("");  // To vectorize across runs would take more shuffles than it saves additions.
+    });
+  }
   ULPZERO_FN static void barrier() {}
 };
 
@@ -59,6 +67,10 @@ struct KokkosTeam {
   template <class F>
   ULPZERO_FN void each(int n, const F& f) const {
     Kokkos::parallel_for(Kokkos::TeamVectorRange(member, n), f);
+  }
+  template <class F>
+  ULPZERO_FN void each_run(int n, const F& f) const {
+    each(n, f);
   }
   ULPZERO_FN void barrier() const { member.team_barrier(); }
 };

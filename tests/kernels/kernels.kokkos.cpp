@@ -134,9 +134,24 @@ TEST_CASE("a box's terms are taken once each, in C order, several at a time" * n
 }
 
 TEST_CASE("positions pass 2^32") {
-  constexpr Index n = (Index{1} << 32) + 3;
-  const auto ends = KOKKOS_LAMBDA(Index i) { return i == 0 ? 1.0F : i == n - 1 ? 2.0F : 0.0F; };
-  CHECK(transform_reduce("ends", Exec(), n, ends) == 3);
+  constexpr Index side = Index{1} << 20;
+  const auto place = KOKKOS_LAMBDA(Index i, Index j) { return static_cast<double>(i * side + j); };
+  const auto sum_below = [](Index n) { return static_cast<double>(n) * static_cast<double>(n - 1) / 2; };
+  const Box box({side, side});
+  under_each_profile([&] {
+    const Plan planned = plan([&] { transform_reduce("all", Exec(), box, place); });
+    REQUIRE(!planned.launches.empty());
+    CHECK(planned.launches[0].teams <= limits(Exec()).teams);
+    CHECK(planned.scratch_bytes < 1 << 20);
+  });
+
+  // Only the last of 2^40 positions are visited.
+  const Array<double> total({});
+  user::with_launcher("test", "last", Exec(), box, [&](auto launch, auto positions, Index n) {
+    const user::Source<2, std::remove_const_t<decltype(place)>> source{positions, place};
+    user::sum_ranges(launch, "sum", true, source, user::ChunksBefore{{n, 5000}, true, 1}, total.data);
+  });
+  CHECK(total.values()[0] == 5000 * (0x1p40 - 5000) + sum_below(5000));
 }
 
 TEST_CASE("the caller's rounding mode changes no sum" * needs<float>) {

@@ -18,7 +18,7 @@ struct Launcher {
   static constexpr bool for_gpu = gpu;
   /// A CPU's tile is short, so that its thread does not stop reading for long.
   template <class V>
-  using Shape = TileShape<gpu, sizeof(V), gpu ? 128 : 16>;
+  using Shape = TileShape<gpu, sizeof(V), gpu ? 128 : 32>;
 
   detail::UserCall& call;
   const Space& space;
@@ -124,7 +124,7 @@ struct Source {
       });
     } else {
       positions.in_order(first, count, [&](Index i, auto... indices) {
-        tile.at(static_cast<int>(i)) = Term::value(term(indices...));
+        tile.at(i) = Term::value(term(indices...));
       });
     }
   }
@@ -265,7 +265,7 @@ struct ScanKernel {
     const auto fill = [&](Index first, int count) { source.fill(team, tile, first, count); };
     const auto emit = [&](Index first, int count) {
       visit<Shape::for_gpu>(team, source.positions, first, count, [&](auto i, auto... indices) {
-        use(indices..., From::Term::result(tile.at(static_cast<int>(i))));
+        use(indices..., From::Term::result(tile.at(i)));
       });
     };
     const Chunks::Range range = chunks[task];
@@ -280,8 +280,9 @@ struct ScanKernel {
 struct ChunksBefore {
   Chunks chunks;
   bool reverse;
+  Index number = chunks.count() - 1;
 
-  [[nodiscard]] Index count() const { return chunks.count() - 1; }
+  [[nodiscard]] Index count() const { return number; }
   ULPZERO_FN Chunks::Range operator[](Index chunk) const {
     const Chunks::Range range = chunks[chunk];
     return reverse ? Chunks::Range{chunks.positions - range.end, chunks.positions - range.begin}

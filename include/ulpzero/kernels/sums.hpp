@@ -38,7 +38,8 @@ struct Sums {
 
 template <class T>
 ULPZERO_FN T canonical(T x) {
-  return math::is_nan(x) ? math::bit_cast<T>(math::Ieee<T>::canonical_nan) : x;
+  constexpr auto nan = math::Ieee<T>::canonical_nan;
+  return math::is_nan(x) ? math::bit_cast<T>(nan) : x;
 }
 
 /// Between the type that a lambda returns and Sums. A result has the canonical NaN.

@@ -31,7 +31,7 @@ struct TileShape {
 template <int radix, class Team, class V>
 ULPZERO_FN void make_subtrees(const Team& team, V* totals, int count) {
   for (int step = 1, blocks = count; blocks > 1; step *= radix, blocks /= radix) {
-    team.each((blocks + radix - 1) / radix, [&](int group) {
+    team.each_run((blocks + radix - 1) / radix, [&](int group) {
       const int own = blocks - group * radix;
       V* const first = totals + (group * radix + 1) * step - 1;
       V values[radix];
@@ -59,10 +59,10 @@ ULPZERO_FN void for_subtrees(const V* totals, int count, const F& f) {
 template <class V, class Shape>
 class Tile {
  public:
-  ULPZERO_FN V& at(int place) {
-    return terms_[Shape::pitch == run
-                      ? place
-                      : place + static_cast<int>(static_cast<unsigned>(place) / run)];
+  template <class Int>
+  ULPZERO_FN V& at(Int place) {
+    const auto gaps = static_cast<Int>(static_cast<unsigned>(place) / run);
+    return terms_[Shape::pitch == run ? place : place + gaps];
   }
 
   /// The tree over the terms from `begin` up to `end`, in every thread.
@@ -105,7 +105,7 @@ class Tile {
       const Index number = begin / size;
       fill(first, count);
       if (reverse) flip(team, count);
-      team.each(fold(team, count), [&](int own) {
+      team.each_run(fold(team, count), [&](int own) {
         V values[run];
         V* const terms = terms_ + own * Shape::pitch;
         ULPZERO_USER_UNROLL
@@ -147,7 +147,7 @@ class Tile {
     const int runs = (count + run - 1) / run;
     team.each(runs * run - count, [&](int i) { at(count + i) = V::none(); });
     team.barrier();
-    team.each(runs, [&](int own) { totals_[own] = tree<run>(terms_ + own * Shape::pitch); });
+    team.each_run(runs, [&](int own) { totals_[own] = tree<run>(terms_ + own * Shape::pitch); });
     team.barrier();
     make_subtrees<run>(team, totals_, runs);
     return runs;
