@@ -53,7 +53,8 @@ struct SoloTeam {
   ULPZERO_FN static void each_run(int n, const F& f) {
     each(n, [&](int i) {
       f(i);
-      asm volatile("");  // To vectorize across runs would take more shuffles than it saves additions.
+      asm volatile(
+          "");  // To vectorize across runs would take more shuffles than it saves additions.
     });
   }
   ULPZERO_FN static void barrier() {}

@@ -53,9 +53,11 @@ add_executable(bench_kernels EXCLUDE_FROM_ALL)
 target_link_libraries(bench_kernels PRIVATE ulpzero::kernels)
 ulpzero_target_sources(bench_kernels SOURCES tests/kernels/bench.kokkos.cpp USES ulpzero_kernels)
 
-# `./dev consumers` builds this elsewhere. It is here so that clang-tidy knows its flags.
+# `./dev consumers` builds these elsewhere. They are here so that clang-tidy knows their flags.
 add_library(consumer OBJECT EXCLUDE_FROM_ALL tests/package/consumer/main.cpp)
 target_link_libraries(consumer PRIVATE ulpzero::ulpzero)
+add_library(kernels_consumer OBJECT EXCLUDE_FROM_ALL tests/package/kernels/main.cpp)
+target_link_libraries(kernels_consumer PRIVATE ulpzero::kernels)
 
 add_test(NAME conformance COMMAND ulpzero_command conform --tier quick)
 

@@ -81,6 +81,14 @@ TEST_CASE("transform_reduce and transform_scan have the tree's bits" * needs<flo
   }
 }
 
+TEST_CASE("the host gives the device's bits" * needs<float>) {
+  const auto x = Array<float>::normal({70001});
+  const std::vector<float> copy = x.values();
+  const Kokkos::DefaultHostExecutionSpace host;
+  CHECK(same_bits({transform_reduce("sum", host, copy.size(), Read{copy.data()})},
+                  sum_of(x).values()));
+}
+
 TEST_CASE("zeros keep their sign, and a NaN is canonical" * needs<float>) {
   using Limits = std::numeric_limits<float>;
   for (const float value : {-0.0F, Limits::infinity(), -Limits::quiet_NaN()}) {
@@ -136,7 +144,9 @@ TEST_CASE("a box's terms are taken once each, in C order, several at a time" * n
 TEST_CASE("positions pass 2^32") {
   constexpr Index side = Index{1} << 20;
   const auto place = KOKKOS_LAMBDA(Index i, Index j) { return static_cast<double>(i * side + j); };
-  const auto sum_below = [](Index n) { return static_cast<double>(n) * static_cast<double>(n - 1) / 2; };
+  const auto sum_below = [](Index n) {
+    return static_cast<double>(n) * static_cast<double>(n - 1) / 2;
+  };
   const Box box({side, side});
   under_each_profile([&] {
     const Plan planned = plan([&] { transform_reduce("all", Exec(), box, place); });
@@ -149,7 +159,8 @@ TEST_CASE("positions pass 2^32") {
   const Array<double> total({});
   user::with_launcher("test", "last", Exec(), box, [&](auto launch, auto positions, Index n) {
     const user::Source<2, std::remove_const_t<decltype(place)>> source{positions, place};
-    user::sum_ranges(launch, "sum", true, source, user::ChunksBefore{{n, 5000}, true, 1}, total.data);
+    user::sum_ranges(launch, "sum", true, source, user::ChunksBefore{{n, 5000}, true, 1},
+                     total.data);
   });
   CHECK(total.values()[0] == 5000 * (0x1p40 - 5000) + sum_below(5000));
 }

@@ -33,7 +33,9 @@ def test_no_file_of_ours_names_the_place_where_it_was_built(package):
 def test_the_headers_are_the_public_ones(static):
     names = {str(name) for name in files(static.prefix / "include/ulpzero")}
     assert {"ulpzero.hpp", "config.hpp", "ops/reduce/reduce.hpp"} <= names
-    assert [name for name in names if re.search("schedules|kernel|backends/.*/", name)] == []
+    assert [
+        name for name in names if re.search("ops/schedules|/kernel|backends/(?!.*vendor).*/", name)
+    ] == []
 
 
 def test_the_shared_library_exports_the_public_api(static, shared):
