@@ -48,7 +48,7 @@ template <class T>
 concept IndexSpace = (rank_of<T> > 0);
 
 template <std::size_t rank>
-const Box<rank>& as_box(const Box<rank>& box) {
+Box<rank> as_box(const Box<rank>& box) {
   return box;
 }
 inline Box<1> as_box(Bound count) { return Box<1>({count}); }
@@ -83,10 +83,10 @@ class Positions {
         call(f, steps, steps[last] + i, std::make_index_sequence<last>(), done + i);
       }
       done += run;
-      std::size_t axis = last;
-      do {
+      for (std::size_t axis = last; axis > 0; --axis) {
         steps[axis] = 0;
-      } while (axis-- > 0 && ++steps[axis] == extent_[axis].divisor());
+        if (++steps[axis - 1] < extent_[axis - 1].divisor()) break;
+      }
     }
   }
 

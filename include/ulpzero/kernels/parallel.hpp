@@ -8,7 +8,7 @@
 
 #include <string>
 
-#include <ulpzero/kernels/schedules.hpp>
+#include <ulpzero/kernels/scan.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE {
 

@@ -10,16 +10,7 @@
 
 #include <ulpzero/kernels/tile.hpp>
 
-namespace ulpzero {
-
-struct PrefixOptions {
-  /// Leaves a position's own term out of its prefix. The first prefix is then +0.
-  bool exclusive = false;
-  /// Runs from the last position to the first.
-  bool reverse = false;
-};
-
-inline namespace ULPZERO_PRIVATE {
+namespace ulpzero::inline ULPZERO_PRIVATE {
 namespace user {
 
 /// Calls use(team, tile, fill).
@@ -58,9 +49,8 @@ ULPZERO_FN void team_scan(const Member& member, std::int64_t n, const F& term, c
     const auto emit = [&](std::int64_t first, int count) {
       team.each(count, [&](int i) { use(first + i, Term::result(tile.at(i))); });
     };
-    tile.scan(team, 0, n, n, options.exclusive, options.reverse, fill, emit);
+    tile.scan(team, 0, n, n, options, fill, emit);
   });
 }
 
-}  // namespace ULPZERO_PRIVATE
-}  // namespace ulpzero
+}  // namespace ulpzero::inline ULPZERO_PRIVATE

@@ -9,6 +9,17 @@
 
 #include <ulpzero/kernels/sums.hpp>
 
+namespace ulpzero {
+
+struct PrefixOptions {
+  /// Leaves a position's own term out of its prefix. The first prefix is then +0.
+  bool exclusive = false;
+  /// Runs from the last position to the first.
+  bool reverse = false;
+};
+
+}  // namespace ulpzero
+
 namespace ulpzero::inline ULPZERO_PRIVATE::user {
 
 /// Sizes for values of this many bytes. They change speed and never bits.
@@ -97,28 +108,28 @@ class Tile {
   /// tile by tile, as `fill` was called. A `reverse` scan of `length` terms counts `begin` and
   /// `end` from the back.
   template <class Team, class Fill, class Emit>
-  ULPZERO_FN void scan(const Team& team, Index begin, Index end, Index length, bool exclusive,
-                       bool reverse, const Fill& fill, const Emit& emit) {
+  ULPZERO_FN void scan(const Team& team, Index begin, Index end, Index length,
+                       PrefixOptions options, const Fill& fill, const Emit& emit) {
     for (; begin < end; begin += size) {
       const auto count = static_cast<int>(detail::lesser<Index>(end - begin, size));
-      const Index first = reverse ? length - begin - count : begin;
+      const Index first = options.reverse ? length - begin - count : begin;
       const Index number = begin / size;
       fill(first, count);
-      if (reverse) flip(team, count);
+      if (options.reverse) flip(team, count);
       team.each_run(fold(team, count), [&](int own) {
         V values[run];
         V* const terms = terms_ + own * Shape::pitch;
         ULPZERO_USER_UNROLL
         for (int i = 0; i < run; ++i) values[i] = terms[i];
-        keep_prefixes<run>(values, exclusive);
+        keep_prefixes<run>(values, options.exclusive);
         const auto join = [&](const V& sibling) { prepend<run>(sibling, values); };
         for_subtrees(totals_, own, join);
         for_waiting(number, join);
         ULPZERO_USER_UNROLL
         for (int i = 0; i < run; ++i) terms[i] = values[i];
-        if (exclusive && begin == 0 && own == 0) terms[0] = V::all(0);
+        if (options.exclusive && begin == 0 && own == 0) terms[0] = V::all(0);
       });
-      if (reverse) flip(team, count);
+      if (options.reverse) flip(team, count);
       team.barrier();
       if (end - begin > size) team.each(1, [&](int) { count_in(number); });
       emit(first, count);
