@@ -49,6 +49,7 @@ lint() {
   project_files '*.cpp' "${gpu[@]/#/:!}" ':!backends/cuda' | tidy build/ci-sanitized || status=1
   project_files "${gpu[@]}" |
     tidy build/ci-hip --extra-arg-before=-xhip \
-      --extra-arg={--cuda-host-only,-nogpulib,-Qunused-arguments} || status=1
+      --extra-arg={--cuda-host-only,-nogpulib,-Qunused-arguments,-D__AMDGCN_WAVEFRONT_SIZE=64} ||
+    status=1
   return "$status"
 }
