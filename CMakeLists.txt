@@ -20,6 +20,9 @@ elseif(ULPZERO_BACKEND STREQUAL "emulated")
   list(APPEND folders backends/emulated)
 endif()
 ulpzero_glob(library_sources ${folders})
+if(NOT ULPZERO_MPI)
+  list(FILTER library_sources EXCLUDE REGEX "/ops/distributed/[^/]+$")
+endif()
 file(GLOB shared_backend_sources CONFIGURE_DEPENDS backends/*.cpp)
 
 add_library(ulpzero_library_settings INTERFACE)
@@ -35,6 +38,9 @@ ulpzero_target_sources(ulpzero
 
 include(cmake/kernels.cmake)
 include(cmake/bindings.cmake)
+if(ULPZERO_MPI)
+  include(cmake/mpi.cmake)
+endif()
 
 if(ULPZERO_BUILD_COMMAND OR ULPZERO_BUILD_TESTS)
   include(cmake/command.cmake)

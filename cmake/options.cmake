@@ -51,6 +51,7 @@ set(ULPZERO_CACHE_DIR "${default_cache_dir}" CACHE PATH "Where the fallback Kokk
 option(ULPZERO_BUILD_COMMAND "Build the ulpzero command" ${PROJECT_IS_TOP_LEVEL})
 option(ULPZERO_BUILD_TESTS "Build the tests, the examples and the command" ${PROJECT_IS_TOP_LEVEL})
 option(ULPZERO_INSTALL "Let `cmake --install` install ulpzero" ${PROJECT_IS_TOP_LEVEL})
+option(ULPZERO_MPI "Build ulpzero::mpi, on the MPI that CMake finds" OFF)
 option(ULPZERO_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

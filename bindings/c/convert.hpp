@@ -16,7 +16,7 @@
 namespace ulpzero::c {
 
 /// In a `catch (...)`: keeps the exception's message, under this name, and returns its status.
-ulpzero_status report(const char* function) noexcept;
+ULPZERO_API ulpzero_status report(const char* function) noexcept;
 
 /// `report` puts the function's name in place of this one.
 template <class... Parts>
@@ -24,7 +24,7 @@ template <class... Parts>
   detail::fail(kind, "c", parts...);
 }
 
-[[noreturn]] void refuse_null(const char* name);
+[[noreturn]] ULPZERO_API void refuse_null(const char* name);
 
 template <class T>
 T& required(const char* name, T* pointer) {
@@ -36,13 +36,14 @@ T& required(const char* name, T* pointer) {
 template <class T>
 struct As {};
 
-Executor from_c(As<Executor>, const char* name, ulpzero_exec exec);
-Tensor from_c(As<Tensor>, const char* name, const ulpzero_tensor& tensor);
-ConstTensor from_c(As<ConstTensor>, const char* name, const ulpzero_tensor& tensor);
-Scalar from_c(As<Scalar>, const char* name, const ulpzero_scalar& scalar);
-TensorOrScalar from_c(As<TensorOrScalar>, const char* name, const ulpzero_operand& operand);
-Dims from_c(As<Dims>, const char* name, const ulpzero_dims& dims);
-Axes from_c(As<Axes>, const char* name, const ulpzero_axes& axes);
+ULPZERO_API Executor from_c(As<Executor>, const char* name, ulpzero_exec exec);
+ULPZERO_API Tensor from_c(As<Tensor>, const char* name, const ulpzero_tensor& tensor);
+ULPZERO_API ConstTensor from_c(As<ConstTensor>, const char* name, const ulpzero_tensor& tensor);
+ULPZERO_API Scalar from_c(As<Scalar>, const char* name, const ulpzero_scalar& scalar);
+ULPZERO_API TensorOrScalar from_c(As<TensorOrScalar>, const char* name,
+                                  const ulpzero_operand& operand);
+ULPZERO_API Dims from_c(As<Dims>, const char* name, const ulpzero_dims& dims);
+ULPZERO_API Axes from_c(As<Axes>, const char* name, const ulpzero_axes& axes);
 std::vector<ConstTensor> tensors_from_c(const char* name, const ulpzero_tensor* tensors, int count);
 
 inline Size2d from_c(As<Size2d>, const char* /*name*/, const ulpzero_size2d& size) {

@@ -15,11 +15,6 @@ extern "C" [[noreturn]] void ulpzero_fortran_stop(const char* text, std::size_t 
 namespace ulpzero::fortran {
 namespace {
 
-struct Refusal {
-  ulpzero_status status;
-  std::string why;
-};
-
 /// Checked at the start, for a step that comes after the outputs have changed.
 void check_built(const char* name, const ulpzero_tensor& tensor) {
   const auto dtype = static_cast<DType>(tensor.dtype);
@@ -177,7 +172,8 @@ void Call::finish(ulpzero_status status) {
   for (auto [kind, tensor] : steps_) {
     if (kind == Step::add_one_to_counted) tensor.shape[0] = *count_;
     const auto apply = kind == Step::clear_upper_bytes ? ulpzero_bitwise_and : ulpzero_add;
-    check(apply(exec_, tensor, ulpzero_integer(1), tensor));
+    const bool on_host = host_outputs_ && !ulpzero_is_device_pointer(tensor.data);
+    check(apply(on_host ? ULPZERO_HOST : exec_, tensor, ulpzero_integer(1), tensor));
   }
   if (kept_ != nullptr) {
     made_->kept = kept_;

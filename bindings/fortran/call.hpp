@@ -15,6 +15,7 @@
 
 #include <ulpzero/ulpzero.h>
 #include <ulpzero/bindings/fortran/wording.hpp>
+#include <ulpzero/core/portable.hpp>
 
 #define ULPZERO_FORTRAN_ENTRY extern "C" __attribute__((visibility("default"))) void
 
@@ -37,11 +38,16 @@ inline std::int64_t from_one(std::int64_t index) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(index) - 1);
 }
 
-/// Throws what `Call::fail` reports. `why` is in Fortran's terms.
-[[noreturn]] void refuse(ulpzero_status status, const std::string& why);
+/// What `Call::fail` reports. `why` is in Fortran's terms.
+struct ULPZERO_API Refusal {
+  ulpzero_status status;
+  std::string why;
+};
+
+[[noreturn]] ULPZERO_API void refuse(ulpzero_status status, const std::string& why);
 
 /// The methods that take a name read the argument of that name, and throw if it is wrong.
-class Call {
+class ULPZERO_API Call {
  public:
   Call(const char* name, const int* exec, int* stat, Array errmsg)
       : name_(name), exec_(exec != nullptr ? *exec : ULPZERO_HOST), stat_(stat), errmsg_(errmsg) {}
@@ -53,6 +59,8 @@ class Call {
 
   /// Leaves the axes of this call's arrays in their order.
   void keep_order() { wording_.reversed = false; }
+  /// Says that an output may be on the host, wherever the call runs.
+  void allow_host_outputs() { host_outputs_ = true; }
   /// Says that C gets these two arguments in each other's place.
   void exchange(const char* a, const char* b) { wording_.exchanged = {a, b}; }
 
@@ -142,6 +150,7 @@ class Call {
   ulpzero_exec exec_;
   int* stat_;
   Array errmsg_;
+  bool host_outputs_ = false;
   Wording wording_;
   std::vector<Step> steps_;
   std::vector<void*> copies_;

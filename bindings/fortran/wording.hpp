@@ -7,10 +7,12 @@
 #include <string_view>
 #include <utility>
 
+#include <ulpzero/core/portable.hpp>
+
 namespace ulpzero::fortran {
 
 /// What the translation has to know about a call.
-class Wording {
+class ULPZERO_API Wording {
  public:
   bool reversed = true;
   std::pair<std::string_view, std::string_view> exchanged;

@@ -100,8 +100,8 @@ def header(api: Api) -> Iterator[str]:
     yield from (f"{text};" for _, _, text in math_signatures(api))
 
 
-def record_conversions(record: Record) -> Iterator[str]:
-    name, defaults = c_name(record.name), defaults_name(record)
+def record_from_c(record: Record) -> Iterator[str]:
+    name = c_name(record.name)
     yield f"static {record.name} from_c(As<{record.name}>, const char* name, const {name}* from) {{"
     yield f"  {record.name} to{{}};"
     complete = all(member.default for member in record.fields)
@@ -112,8 +112,11 @@ def record_conversions(record: Record) -> Iterator[str]:
     for member in (member.name for member in record.fields):
         yield f'  {member}_ = from_c(As<decltype({member}_)>{{}}, "{member}", from->{member});'
     yield from ["  return to;", "}"]
-    if defaults:
-        yield f'extern "C" ULPZERO_API {name} {defaults}() {{'
+
+
+def record_defaults(record: Record) -> Iterator[str]:
+    if defaults := defaults_name(record):
+        yield f'extern "C" ULPZERO_API {c_name(record.name)} {defaults}() {{'
         yield f"  [[maybe_unused]] const {record.name} from{{}};"
         values = ("nullptr" if m.optional else f"to_c(from.{m.name})" for m in record.fields)
         yield from [f"  return {{{', '.join(values)}}};", "}"]
@@ -130,7 +133,10 @@ def argument(api: Api, field: Field) -> str:
 
 def entry_point(api: Api, op: Operator) -> Iterator[str]:
     arguments = ['from_c(As<Executor>{}, "exec", exec)', *(argument(api, p) for p in op.parameters)]
-    call = f"ulpzero::{op.name}({', '.join(arguments)})"
+    name = f"{api.namespace}::{op.name}" if api.namespace else op.name
+    call = f"ulpzero::{name}({', '.join(arguments)})"
+    if api.namespace == "mpi":
+        call = f'collectively(partition, "{name}", [&] {{ {call}; }})'
     yield f'extern "C" ULPZERO_API {signature(api, op)} try {{'
     if op.name in api.handles:
         yield '  auto& result = required("made", made);'
@@ -153,7 +159,8 @@ def operators(api: Api) -> Iterator[str]:
         yield f"void {name}_destroy({name}* made) {{ delete made; }}"
     yield "namespace ulpzero::c {"
     for record in api.records.values():
-        yield from record_conversions(record)
+        yield from record_from_c(record)
+        yield from record_defaults(record)
     for op in api.operators:
         yield from entry_point(api, op)
     yield "}"

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 UMBRELLA = "include/ulpzero/ulpzero.hpp"
+MPI_HEADER = "include/ulpzero/mpi.hpp"
 
 TENSORS = {"ConstTensor", "Tensor"}
 # Each language's binding knows these by heart. TensorList stands for std::span<const ConstTensor>.
@@ -82,9 +83,12 @@ class Api:
     handles: dict[str, Handle] = field(default_factory=dict)
     operators: list[Operator] = field(default_factory=list)  # Constructors too.
     math: dict[str, list[str]] = field(default_factory=dict)  # Each function's arguments.
+    namespace: str = ""  # Of the operators, inside ulpzero.
 
     def unique_name(self, op: Operator) -> str:
         """For languages with no overloads: take, take_with_plan, index_plan_create."""
+        if self.namespace:
+            return f"{self.namespace}_{op.name}"
         if op.name in self.handles:
             return f"{snake(op.name)}_create"
         handles = [snake(p.type).split("_")[-1] for p in op.parameters if p.type in self.handles]
@@ -197,3 +201,15 @@ def read_api(root: Path) -> Api:
     api = Api()
     read_header(api, root, UMBRELLA)
     return api
+
+
+def read_mpi(root: Path, api: Api) -> Api:
+    """The collective operators. Their options are those of `api`; Partition is bound by hand."""
+    partition = Handle("Partition", [], Operator("Partition", [], [], False))
+    mpi = Api(records=api.records, handles={partition.name: partition}, namespace="mpi")
+    read_header(api, root, MPI_HEADER)
+    text = (root / MPI_HEADER).read_text(encoding="utf-8")
+    for doc, statement in statements(text.split("namespace ulpzero::mpi {")[1].rpartition("}")[0]):
+        if not re.match(r"class ULPZERO_API Partition|ULPZERO_API MPI_", statement):
+            read_declaration(mpi, doc, statement)
+    return mpi

@@ -219,6 +219,12 @@ def entry_points(api: Api) -> Iterator[str]:
     yield "}"
 
 
+def operators(api: Api) -> Iterator[str]:
+    for op in api.operators:
+        yield from ["", f"  public :: {function_name(api, op)}"]
+        yield from interface(function_name(api, op), Procedure(api, op).dummies)
+
+
 def specifications(api: Api) -> Iterator[str]:
     for kind in map(c_name, api.handles):
         yield f"  type, bind(c), public :: {kind}"
@@ -226,9 +232,7 @@ def specifications(api: Api) -> Iterator[str]:
         yield from ["  end type", f"  public :: {kind}_destroy"]
         handle = Dummy("handle", f"type({kind}), intent(inout){{}} :: {{}}")
         yield from interface(f"{kind}_destroy", [handle])
-    for op in api.operators:
-        yield from ["", f"  public :: {function_name(api, op)}"]
-        yield from interface(function_name(api, op), Procedure(api, op).dummies)
+    yield from operators(api)
     yield from ["", "  public :: ulpzero_allocate, ulpzero_deallocate"]
     for generic, name, dummies, _ in allocators():
         yield from interface(name, dummies, generic)
@@ -257,6 +261,10 @@ def procedures(api: Api) -> Iterator[str]:
 
 
 def module(api: Api, template: str) -> Iterator[str]:
-    parts = {"  ! @specifications@": specifications, "  ! @procedures@": procedures}
+    parts = {
+        "  ! @specifications@": specifications,
+        "  ! @operators@": operators,
+        "  ! @procedures@": procedures,
+    }
     for line in template.splitlines():
         yield from parts[line](api) if line in parts else [line]

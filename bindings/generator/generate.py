@@ -11,9 +11,11 @@ from pathlib import Path
 
 import c_api
 import fortran_api
-from description import DescriptionError, read_api
+import mpi_api
+from description import DescriptionError, read_api, read_mpi
 
 TEMPLATE = "bindings/fortran/ulpzero.f90.in"
+MPI_TEMPLATE = "bindings/mpi/fortran/ulpzero_mpi.f90.in"
 
 
 def write(path: Path, lines: Iterable[str]) -> None:
@@ -36,7 +38,14 @@ def generate(root: Path, output: Path) -> list[str]:
     write(output / "bindings/c_math.cpp", c_api.math(api, math))
     write(output / "bindings/fortran_operators.cpp", fortran_api.entry_points(api))
     write(output / "bindings/ulpzero.f90", fortran_api.module(api, template))
-    return [*api.headers, TEMPLATE]
+
+    mpi = read_mpi(root, api)
+    template = (root / MPI_TEMPLATE).read_text(encoding="utf-8")
+    write(output / "include/ulpzero/mpi_operators.h", mpi_api.c_header(mpi))
+    write(output / "bindings/c_mpi.cpp", mpi_api.c_entry_points(mpi))
+    write(output / "bindings/fortran_mpi.cpp", mpi_api.fortran_entry_points(mpi))
+    write(output / "bindings/ulpzero_mpi.f90", fortran_api.module(mpi, template))
+    return [*api.headers, TEMPLATE, MPI_TEMPLATE]
 
 
 if __name__ == "__main__":

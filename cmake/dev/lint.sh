@@ -34,7 +34,7 @@ lint() {
   install_debian_hip
   install_python_tools
   # The emulated backend compiles both sides of every kernel. Only a GPU's own code needs HIP.
-  configure ci-sanitized -DULPZERO_BUILD_TESTS=ON >/dev/null
+  configure ci-sanitized -DULPZERO_BUILD_TESTS=ON -DULPZERO_MPI=ON >/dev/null
   configure ci-hip -DULPZERO_BUILD_TESTS=ON >/dev/null
   # Only GCC knows the first of these, and only hipcc the second.
   sed -Ei 's/ (-fno-ipa|-fno-inline|--param)[^ "]*//g' build/ci-sanitized/compile_commands.json

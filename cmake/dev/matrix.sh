@@ -15,6 +15,29 @@ quick_tier() {
   "${@:2}" "build/matrix/$1/bin/ulpzero" conform --tier quick
 }
 
+# mpi_variant NAME PRESET [-DOPTION...]: builds the programs of tests/mpi in build/mpi-NAME.
+# At that depth ccache has the objects of build/PRESET.
+mpi_variant() {
+  echo "== mpi-$1"
+  configure "$2" -B "build/mpi-$1" -DULPZERO_BUILD_TESTS=ON -DULPZERO_MPI=ON "${@:3}"
+  cmake --build "build/mpi-$1" --target ulpzero_command mpi_programs
+}
+
+# Both of Debian's MPIs, the GPU's schedules in the emulator, and what the GPU compilers make of it.
+mpi_matrix() {
+  install_packages libopenmpi-dev openmpi-bin libmpich-dev mpich
+  install_python_tools
+  mpi_variant openmpi cpu -DMPI_EXECUTABLE_SUFFIX=.openmpi
+  ULPZERO_BUILD=build/mpi-openmpi pytest tests/mpi --thorough
+  mpi_variant mpich cpu -DMPI_EXECUTABLE_SUFFIX=.mpich -DBUILD_SHARED_LIBS=ON
+  # Its ranks never yield, so many on few cores take too long.
+  ULPZERO_BUILD=build/mpi-mpich pytest tests/mpi --thorough -k "not other_counts"
+  mpi_variant sanitized ci-sanitized
+  ULPZERO_BUILD=build/mpi-sanitized pytest tests/mpi -k test_the_operators
+  if has_nvcc; then mpi_variant cuda ci-cuda; fi
+  mpi_variant hip ci-hip
+}
+
 matrix() {
   install_debian_hip
   local threads lanes device
@@ -40,6 +63,8 @@ matrix() {
 
   variant sanitized sanitized
   quick_tier sanitized
+
+  mpi_matrix
 
   if [[ $(uname -m) == x86_64 ]]; then
     local level

@@ -39,11 +39,13 @@ function(ulpzero_set_install_rpath target home)
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${rpath})
 endfunction()
 
+# A further argument names the export, for a library that not every user can link.
 function(ulpzero_install_library target include_dir)
+  string(JOIN - export ulpzero ${ARGN})
   set_target_properties(${target} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   ulpzero_set_install_rpath(${target} "${CMAKE_INSTALL_FULL_LIBDIR}")
-  install(TARGETS ${target} EXPORT ulpzero INCLUDES DESTINATION "${include_dir}")
+  install(TARGETS ${target} EXPORT ${export} INCLUDES DESTINATION "${include_dir}")
 endfunction()
 
 ulpzero_install_library(ulpzero "${CMAKE_INSTALL_INCLUDEDIR}")
@@ -58,6 +60,17 @@ if(TARGET ulpzero_fortran)
   ulpzero_install_library(ulpzero_fortran "${private_dir}/fortran")
   install(DIRECTORY "$<TARGET_PROPERTY:ulpzero_fortran,Fortran_MODULE_DIRECTORY>/"
     DESTINATION "${private_dir}/fortran")
+endif()
+if(TARGET ulpzero_mpi)
+  ulpzero_install_library(ulpzero_mpi "${CMAKE_INSTALL_INCLUDEDIR}" mpi)
+  if(TARGET ulpzero_mpi_c)
+    install(TARGETS ulpzero_mpi_c EXPORT ulpzero-mpi)
+  endif()
+  if(TARGET ulpzero_mpi_fortran)
+    ulpzero_install_library(ulpzero_mpi_fortran "${private_dir}/fortran" mpi)
+  endif()
+  install(EXPORT ulpzero-mpi FILE mpi-targets.cmake NAMESPACE ulpzero::
+    DESTINATION "${package_dir}")
 endif()
 if(TARGET ulpzero_command)
   ulpzero_set_install_rpath(ulpzero_command "${CMAKE_INSTALL_FULL_BINDIR}")

@@ -111,6 +111,15 @@ function(ulpzero_install_pkg_config)
     ulpzero_install_pc(ulpzero-fortran "The Fortran module of ulpzero"
       "-I\${libdir}/ulpzero/fortran" "${libs}")
   endif()
+
+  # These go before one of the above. MPI's compiler wrappers add its own flags.
+  if(TARGET ulpzero_mpi)
+    ulpzero_install_pc(ulpzero-mpi "ulpzero over MPI ranks" "" "-L\${libdir};-lulpzero_mpi")
+  endif()
+  if(TARGET ulpzero_mpi_fortran)
+    ulpzero_install_pc(ulpzero-mpi-fortran "The Fortran module of ulpzero over MPI ranks" ""
+      "-L\${libdir};-lulpzero_mpi_fortran;-lulpzero_mpi")
+  endif()
 endfunction()
 
 ulpzero_install_pkg_config()
