@@ -99,7 +99,7 @@ function(ulpzero_install_pkg_config)
   if(NOT BUILD_SHARED_LIBS)
     string(REGEX MATCHALL "-fopenmp[^ ;]*" openmp "${link_options}")
     set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-    list(REMOVE_ITEM runtime c gcc gcc_s)
+    list(REMOVE_ITEM runtime c gcc gcc_s atomic_asneeded)  # Only GCC 16 and later have the last.
     list(TRANSFORM runtime PREPEND -l REGEX "^[^-/]")
     set(libs ${libraries} ${openmp} ${runtime})
   endif()
