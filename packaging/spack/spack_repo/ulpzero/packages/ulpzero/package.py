@@ -17,11 +17,13 @@ class Ulpzero(CMakePackage):
     variant("shared", default=True, description="Build shared libraries")
     variant("command", default=True, description="Build the ulpzero command")
     variant("fortran", default=False, description="Build the Fortran module")
+    variant("mpi", default=False, description="Build ulpzero::mpi")
 
     depends_on("cxx", type="build")
     depends_on("fortran", type="build", when="+fortran")
     depends_on("python@3.8:", type="build")  # It writes the C API and the Fortran module.
     depends_on("cmake@4.4:", type="build")
+    depends_on("mpi@3:", when="+mpi")
 
     # The backend follows Kokkos, as in `ulpzero ^kokkos +cuda +wrapper cuda_arch=90`.
     depends_on("kokkos@3.4:5")
@@ -40,6 +42,7 @@ class Ulpzero(CMakePackage):
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("ULPZERO_BUILD_COMMAND", "command"),
             self.define_from_variant("ULPZERO_FORTRAN", "fortran"),
+            self.define_from_variant("ULPZERO_MPI", "mpi"),
             self.define("ULPZERO_C", True),
             self.define("ULPZERO_BUILD_TESTS", False),
             self.define("ULPZERO_CCACHE", False),
