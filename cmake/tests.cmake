@@ -20,6 +20,10 @@ target_link_libraries(ulpzero_test_settings INTERFACE ulpzero_tool_settings
   doctest::doctest rapidcheck "${ULPZERO_MPFR_LIBRARY}" "${ULPZERO_GMP_LIBRARY}")
 
 ulpzero_glob(unit_sources tests/unit)
+if(ULPZERO_NEVER_RUN)
+  # CI's GPU builds, which have time only for the tests that the GPU's compiler reads.
+  list(FILTER unit_sources INCLUDE REGEX "(/main|\\.kokkos)\\.cpp$")
+endif()
 add_executable(ulpzero_tests)
 target_link_libraries(ulpzero_tests PRIVATE ulpzero_tools ulpzero_test_settings)
 ulpzero_target_sources(ulpzero_tests SOURCES ${unit_sources} USES ulpzero_test_settings)
