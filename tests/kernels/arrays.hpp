@@ -5,6 +5,9 @@
 
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include <ulpzero/kernels.hpp>
@@ -55,6 +58,40 @@ bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
 template <class T>
 bool same_bits(const Array<T>& a, const Array<T>& b) {
   return same_bits(a.values(), b.values());
+}
+
+struct Read {
+  const float* x;
+  KOKKOS_FUNCTION float operator()(Index i) const { return x[i]; }
+};
+
+struct Write {
+  float* y;
+  KOKKOS_FUNCTION void operator()(Index i, float prefix) const { y[i] = prefix; }
+};
+
+inline Array<float> sum_of(const Array<float>& x) {
+  Array<float> total({});
+  sum(Exec(), x.tensor, total.tensor);
+  return total;
+}
+
+template <class T>
+Array<T> prefixes_of(const Array<T>& x, int axis, const PrefixOptions& options) {
+  Array<T> prefixes(x.tensor.shape);
+  cumulative_sum(Exec(), x.tensor, prefixes.tensor, {axis, options.exclusive, options.reverse});
+  return prefixes;
+}
+
+inline void check_error(ErrorKind kind, const std::string& words,
+                        const std::function<void()>& call) {
+  try {
+    call();
+    FAIL_CHECK("accepted: ", words);
+  } catch (const Error& error) {
+    CHECK(error.kind() == kind);
+    CHECK_MESSAGE(std::string(error.what()).starts_with(words), std::string(error.what()));
+  }
 }
 
 /// Calls check() under each profile of limits.

@@ -14,39 +14,6 @@ constexpr PrefixOptions all_prefixes[] = {
 /// Round the ends of runs, tiles and chunks.
 constexpr Index lengths[] = {0, 1, 2, 15, 17, 72, 128, 256, 257, 777, 2048, 2049, 6145, 300001};
 
-struct Read {
-  const float* x;
-  KOKKOS_FUNCTION float operator()(Index i) const { return x[i]; }
-};
-
-struct Write {
-  float* y;
-  KOKKOS_FUNCTION void operator()(Index i, float prefix) const { y[i] = prefix; }
-};
-
-Array<float> sum_of(const Array<float>& x) {
-  Array<float> total({});
-  sum(Exec(), x.tensor, total.tensor);
-  return total;
-}
-
-template <class T>
-Array<T> prefixes_of(const Array<T>& x, int axis, const PrefixOptions& options) {
-  Array<T> prefixes(x.tensor.shape);
-  cumulative_sum(Exec(), x.tensor, prefixes.tensor, {axis, options.exclusive, options.reverse});
-  return prefixes;
-}
-
-void check_error(ErrorKind kind, const std::string& words, const std::function<void()>& call) {
-  try {
-    call();
-    FAIL_CHECK("accepted: ", words);
-  } catch (const Error& error) {
-    CHECK(error.kind() == kind);
-    CHECK_MESSAGE(std::string(error.what()).starts_with(words), std::string(error.what()));
-  }
-}
-
 TEST_CASE("transform_reduce and transform_scan have the tree's bits" * needs<float>) {
   for (const Index n : lengths) {
     CAPTURE(n);
@@ -139,6 +106,25 @@ TEST_CASE("a box's terms are taken once each, in C order, several at a time" * n
   fill(Exec(), 0, once_a_pass.tensor);
   fill(Exec(), passes, inside(once_a_pass.tensor));
   CHECK(same_bits(visits, once_a_pass));
+}
+
+TEST_CASE("a box is scanned as one row, several sums at a time" * needs<float>) {
+  const auto x = Array<float>::normal({2, 70 * 91});
+  const Array<float> y({2, 70 * 91});
+  const float* const from = x.data;
+  float* const to = y.data;
+  using Pair = Kokkos::Array<float, 2>;
+  const auto terms = KOKKOS_LAMBDA(Index i, Index j) {
+    return Pair{{from[i * 91 + j], from[(70 + i) * 91 + j]}};
+  };
+  const auto keep = KOKKOS_LAMBDA(Index i, Index j, const Pair& prefixes) {
+    to[i * 91 + j] = prefixes[0];
+    to[(70 + i) * 91 + j] = prefixes[1];
+  };
+  for (const PrefixOptions& options : all_prefixes) {
+    transform_scan("scans", Exec(), Box({70, 91}), terms, keep, options);
+    CHECK(same_bits(y, prefixes_of(x, 1, options)));
+  }
 }
 
 TEST_CASE("positions pass 2^32") {

@@ -115,22 +115,36 @@ class Tile {
       const Index first = options.reverse ? length - begin - count : begin;
       const Index number = begin / size;
       fill(first, count);
-      if (options.reverse) flip(team, count);
-      team.each_run(fold(team, count), [&](int own) {
-        V values[run];
-        V* const terms = terms_ + own * Shape::pitch;
-        ULPZERO_USER_UNROLL
-        for (int i = 0; i < run; ++i) values[i] = terms[i];
+      if (options.reverse) {
+        team.barrier();
+        flip(team, count);
+      }
+      const int runs = fold(team, count);
+      const auto within = [&](int /*own*/, V* values) {
         keep_prefixes<run>(values, options.exclusive);
+      };
+      const auto before = [&](int own, V* values) {
         const auto join = [&](const V& sibling) { prepend<run>(sibling, values); };
         for_subtrees(totals_, own, join);
         for_waiting(number, join);
-        ULPZERO_USER_UNROLL
-        for (int i = 0; i < run; ++i) terms[i] = values[i];
-        if (options.exclusive && begin == 0 && own == 0) terms[0] = V::all(0);
-      });
-      if (options.reverse) flip(team, count);
+      };
+      if constexpr (Shape::for_gpu) {
+        edit_runs(team, runs, within, before);
+      } else {
+        // By itself, the second is compiled to SIMD.
+        edit_runs(team, runs, within);
+        team.barrier();
+        edit_runs(team, runs, before);
+      }
       team.barrier();
+      if (options.exclusive && begin == 0) {
+        team.each(1, [&](int) { at(0) = V::all(0); });
+        team.barrier();
+      }
+      if (options.reverse) {
+        flip(team, count);
+        team.barrier();
+      }
       if (end - begin > size) team.each(1, [&](int) { count_in(number); });
       emit(first, count);
       team.barrier();
@@ -144,11 +158,24 @@ class Tile {
 
   template <class Team>
   ULPZERO_FN void flip(const Team& team, int count) {
-    team.barrier();
     team.each(count / 2, [&](int i) {
       const V lower = at(i);
       at(i) = at(count - 1 - i);
       at(count - 1 - i) = lower;
+    });
+  }
+
+  /// Calls each edit(run's number, its values), on a copy in registers.
+  template <class Team, class... Edit>
+  ULPZERO_FN void edit_runs(const Team& team, int runs, const Edit&... edit) {
+    team.each_run(runs, [&](int own) {
+      V* const terms = terms_ + own * Shape::pitch;
+      V values[run];
+      ULPZERO_USER_UNROLL
+      for (int i = 0; i < run; ++i) values[i] = terms[i];
+      (edit(own, values), ...);
+      ULPZERO_USER_UNROLL
+      for (int i = 0; i < run; ++i) terms[i] = values[i];
     });
   }
 
