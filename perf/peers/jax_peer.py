@@ -30,7 +30,9 @@ def sort(row: Row, x: jax.Array) -> Any:
     axis = row["axis"][0]
     if not row["indices"]:
         return jax.lax.sort(x, axis, is_stable=True)
-    return jax.lax.sort_key_val(x, jax.lax.broadcasted_iota(jnp.int64, x.shape, axis), axis)
+    # It is far slower at sorting int64 positions than at widening these.
+    keys, at = jax.lax.sort_key_val(x, jax.lax.broadcasted_iota(jnp.int32, x.shape, axis), axis)
+    return keys, at.astype(jnp.int64)
 
 
 def matmul(row: Row, a: jax.Array, b: jax.Array, bias: jax.Array | None = None) -> jax.Array:

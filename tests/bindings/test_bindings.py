@@ -20,7 +20,7 @@ BUILD = Path(os.environ.get("ULPZERO_BUILD", ROOT / "build/cpu"))
 API = read_api(ROOT)
 # These take an Executor, and are no operators.
 SERVICES = {"allocate", "available_memory", "copy_bytes", "fence", "release", "scratch_bytes"}
-SERVICES |= {"describe", "limits"}
+SERVICES |= {"describe", "limits", "exact_accumulate"}
 
 
 @pytest.fixture(autouse=True)
