@@ -30,7 +30,7 @@ def sort(row: Row, x: jax.Array) -> Any:
     axis = row["axis"][0]
     if not row["indices"]:
         return jax.lax.sort(x, axis, is_stable=True)
-    # It is far slower at sorting int64 positions than at widening these.
+    # Positions are sorted as int32, which is JAX's default.
     keys, at = jax.lax.sort_key_val(x, jax.lax.broadcasted_iota(jnp.int32, x.shape, axis), axis)
     return keys, at.astype(jnp.int64)
 
