@@ -17,9 +17,10 @@ function(ulpzero_add_program name language)
   target_link_libraries(${name} PRIVATE ulpzero::${language})
   target_include_directories(${name} PRIVATE "${here}")
   target_compile_options(${name} PRIVATE
-    "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-std=c23;-pedantic-errors;-Wall;-Wextra;-O0>"
+    "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors;-Wall;-Wextra;-O0>"
     "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018;-O0>")
-  set_target_properties(${name} PROPERTIES Fortran_MODULE_DIRECTORY "${written}")
+  set_target_properties(${name} PROPERTIES C_STANDARD 23 C_EXTENSIONS OFF
+    Fortran_MODULE_DIRECTORY "${written}")
   ulpzero_target_sources(${name} SOURCES ${cpp})
 endfunction()
 
