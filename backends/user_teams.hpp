@@ -76,14 +76,23 @@ struct KokkosTeam {
   ULPZERO_FN void barrier() const { member.team_barrier(); }
 };
 
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+/// One for each type, and not for each lambda: without optimization, hipcc gives every kernel all
+/// the shared variables of its source file.
+template <class Shared>
+__device__ Shared& shared_block() {
+  __shared__ Shared block;
+  return block;
+}
+#endif
+
 /// Calls use(team, shared) with an uninitialized Shared that the whole team sees. It takes none of
 /// the policy's scratch. It ends with a barrier.
 template <class Shared, class Member, class Use>
 ULPZERO_FN void with_shared(const Member& member, const Use& use) {
   static_assert(std::is_trivially_default_constructible_v<Shared>);
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-  __shared__ Shared shared;
-  use(KokkosTeam<Member>{member}, shared);
+  use(KokkosTeam<Member>{member}, shared_block<Shared>());
 #else
   Shared own;
   if (member.team_size() == 1) return use(SoloTeam<false>{}, own);
@@ -119,7 +128,9 @@ struct GpuLoop {
   Index tasks;
 
   __device__ void operator()(const typename Policy::member_type& member) const {
-    __shared__ typename Kernel::Shared shared;
+    // The policy's scratch, named directly as in gpu/team.hpp.
+    extern __shared__ uint4 ulpzero_user_scratch[];
+    auto& shared = *reinterpret_cast<typename Kernel::Shared*>(ulpzero_user_scratch);
     for (Index task = member.league_rank(); task < tasks; task += member.league_size()) {
       kernel(KokkosTeam<typename Policy::member_type>{member}, shared, task);
     }
@@ -138,8 +149,9 @@ void launch_on_gpu(const char* op, const std::string& label, const detail::vendo
   };
   static_cast<void>(ULPZERO_GPU(GetLastError)());
   try {
-    Kokkos::parallel_for(label, Policy(space, static_cast<int>(teams), Loop::groups, Loop::lanes),
-                         Loop{kernel, tasks});
+    Policy policy(space, static_cast<int>(teams), Loop::groups, Loop::lanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(int{sizeof(typename Kernel::Shared)}));
+    Kokkos::parallel_for(label, policy, Loop{kernel, tasks});
   } catch (const std::exception& error) {
     refuse(error.what());
   }

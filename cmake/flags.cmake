@@ -101,8 +101,9 @@ if(ULPZERO_BACKEND STREQUAL "cuda")
   set(ULPZERO_DEVICE_COMPILER "nvcc ${CMAKE_MATCH_1}")
   list(APPEND kokkos_flags --fmad=false --expt-relaxed-constexpr --expt-extended-lambda)
   if(ULPZERO_NEVER_RUN)
-    # Through the environment, as nvcc_wrapper would hand the first to the host compiler.
-    list(PREPEND kokkos_launcher env "NVCC_APPEND_FLAGS=-Ofc=max -Xptxas=-O0")
+    # Through the environment, as nvcc_wrapper would hand it to the host compiler.
+    list(PREPEND kokkos_launcher env NVCC_APPEND_FLAGS=-Ofc=max)
+    list(APPEND kokkos_flags -Xptxas=-O0)
   endif()
 elseif(ULPZERO_BACKEND STREQUAL "hip")
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
