@@ -36,8 +36,9 @@ lint() {
   # The emulated backend compiles both sides of every kernel. Only a GPU's own code needs HIP.
   configure ci-sanitized -DULPZERO_BUILD_TESTS=ON -DULPZERO_MPI=ON >/dev/null
   configure ci-hip -DULPZERO_BUILD_TESTS=ON >/dev/null
-  # Only GCC knows the first of these, and only hipcc the second.
-  sed -Ei 's/ (-fno-ipa|-fno-inline|--param)[^ "]*//g' build/ci-sanitized/compile_commands.json
+  # Clang has no use for the first of these, and only hipcc knows the second.
+  sed -Ei 's/ (-fno-ipa|-fno-inline|-fno-sanitize-address|--param)[^ "]*//g' \
+    build/ci-sanitized/compile_commands.json
   sed -i 's/--amdgpu-target=/--offload-arch=/' build/ci-hip/compile_commands.json
   local gpu=('backends/gpu/*.cpp' 'backends/hip/*.cpp') status=0
 
