@@ -53,7 +53,14 @@ struct PlanOptions {
 
 struct BenchOptions {
   std::vector<std::string> filters;
-  std::string inputs;  ///< A folder, or empty.
+  std::int64_t sweep = 0;
+  std::int64_t seed = 0;
+  std::optional<double> max_elements;
+  double budget = 0.5;  ///< Seconds.
+  std::string inputs;   ///< A folder, or empty.
+  std::string log;
+  bool widths = false;
+  bool growth = false;
   bool core = false;
   bool cold = false;
   bool host = false;

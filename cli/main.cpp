@@ -182,10 +182,33 @@ void describe_options(CLI::App& command, PlanOptions& options) {
 void describe_options(CLI::App& command, BenchOptions& options) {
   add_selection(command, options.filters, options.list);
   command.add_flag("--core", options.core, "Only the rows that count in the comparison");
+  command.add_option("--sweep", options.sweep, "So many random rows, in place of the table's")
+      ->type_name("N")
+      ->check(CLI::Range(1, 100'000).description(""))
+      ->excludes("--core");
+  command.add_option("--seed", options.seed, "Of the sweep; default 0")
+      ->type_name("S")
+      ->check(any_count())
+      ->needs("--sweep");
+  command.add_flag("--widths", options.widths, "Five operators on rows of 1 to 2^20 elements")
+      ->excludes("--core", "--sweep");
+  command.add_flag("--growth", options.growth, "The core rows at one and ten times their size")
+      ->excludes("--core", "--sweep", "--widths");
+  command
+      .add_option("--max-elements", options.max_elements,
+                  "Of a sweep's rows, by default from the memory; for --widths, by default 2^25")
+      ->type_name("N")
+      ->check([](const std::string& text) {
+        const double count = std::strtod(text.c_str(), nullptr);
+        return count >= 1e3 && count <= 1e9 ? "" : "it must be from 1e3 to 1e9";
+      });
+  add_time(command, "--budget", options.budget, "For the timing of each row; default 0.5s");
   command.add_flag("--cold", options.cold, "Flush the cache before each timed call");
   command.add_flag("--host", options.host, "Time the CPU backend of a GPU build");
-  command.add_option("--save-inputs", options.inputs, "Write inputs that are not plain noise here")
+  command.add_option("--save-inputs", options.inputs, "Write the inputs that have no recipe here")
       ->check(CLI::ExistingDirectory);
+  command.add_option("--log", options.log, "Write a line of JSON as each row ends")
+      ->type_name("FILE");
 }
 
 int run(int argc, char** argv) {

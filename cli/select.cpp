@@ -32,6 +32,31 @@ Cases matching(const std::string& pattern, const std::vector<Group>& groups,
   refuse(pattern, what);
 }
 
+/// Passes the names that match some pattern, or all if there is none.
+class Sieve {
+ public:
+  explicit Sieve(const std::vector<std::string>& patterns)
+      : patterns_(patterns), unused_(patterns.begin(), patterns.end()) {}
+
+  bool passes(const std::string& name) {
+    bool wanted = patterns_.empty();
+    for (const std::string& pattern : patterns_) {
+      if (fnmatch(pattern.c_str(), name.c_str(), 0) != 0) continue;
+      wanted = true;
+      unused_.erase(pattern);
+    }
+    return wanted;
+  }
+
+  void require_all_used(const std::string& what) const {
+    if (!unused_.empty()) refuse(*unused_.begin(), what);
+  }
+
+ private:
+  std::vector<std::string> patterns_;
+  std::set<std::string> unused_;
+};
+
 }  // namespace
 
 Cases select(std::vector<std::string> patterns, const std::vector<Group>& groups,
@@ -49,6 +74,17 @@ Cases select(std::vector<std::string> patterns, const std::vector<Group>& groups
   return cases;
 }
 
+Cases select_among(const std::vector<std::string>& patterns, const Cases& rows,
+                   const std::string& what) {
+  Sieve sieve(patterns);
+  Cases cases;
+  for (const conformance::Case* c : rows) {
+    if (sieve.passes(c->name)) cases.push_back(c);
+  }
+  sieve.require_all_used(what);
+  return cases;
+}
+
 Tasks tasks_of(const Cases& cases) {
   Tasks tasks;
   for (const conformance::Case* c : cases) tasks.push_back({c->name, c->tier()});
@@ -57,21 +93,15 @@ Tasks tasks_of(const Cases& cases) {
 
 Tasks select_random(const std::vector<std::string>& patterns, std::int64_t count,
                     std::uint64_t seed) {
-  std::set<std::string> unused(patterns.begin(), patterns.end());
+  Sieve sieve(patterns);
   Tasks tasks;
   for (std::int64_t number = 0; number < count; ++number) {
     const conformance::Drawn drawn = conformance::draw_random(seed, number);
     const std::string name =
         drawn.name + "/random" + std::to_string(seed) + "." + std::to_string(number);
-    bool wanted = patterns.empty();
-    for (const std::string& pattern : patterns) {
-      if (fnmatch(pattern.c_str(), name.c_str(), 0) != 0) continue;
-      wanted = true;
-      unused.erase(pattern);
-    }
-    if (wanted) tasks.push_back({name, drawn.c.tier(), spell(drawn.recipe)});
+    if (sieve.passes(name)) tasks.push_back({name, drawn.c.tier(), spell(drawn.recipe)});
   }
-  if (!unused.empty()) refuse(*unused.begin(), "random case of these");
+  sieve.require_all_used("random case of these");
   return tasks;
 }
 

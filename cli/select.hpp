@@ -21,6 +21,10 @@ using Group = std::function<bool(const conformance::Case&)>;
 Cases select(std::vector<std::string> patterns, const std::vector<Group>& groups,
              const std::string& what);
 
+/// Those of `rows` that match some pattern. Throws as `select` does.
+Cases select_among(const std::vector<std::string>& patterns, const Cases& rows,
+                   const std::string& what);
+
 /// A case to check.
 struct Task {
   std::string name;

@@ -31,25 +31,27 @@ double seconds_of(Executor exec, const Work& work, std::int64_t calls) {
   return seconds_since(start);
 }
 
-/// Of 15 samples, or of as few as 3 if they take long.
-double median(const std::function<double()>& sample) {
+/// Of 15 samples, or of as few as 3 if they take more than `budget` seconds.
+double median(const std::function<double()>& sample, double budget) {
   const Clock::time_point start = Clock::now();
   std::vector<double> samples;
-  while (samples.size() < 3 || (samples.size() < 15 && seconds_since(start) < 0.5)) {
+  while (samples.size() < 3 || (samples.size() < 15 && seconds_since(start) < budget)) {
     samples.push_back(sample());
   }
   std::sort(samples.begin(), samples.end());
   return samples[samples.size() / 2];
 }
 
-double seconds_back_to_back(Executor exec, const Work& work) {
-  // A fence takes about 10 us, so it is well under 1% of such a batch.
-  constexpr double batch_seconds = 4e-3;
+double seconds_back_to_back(Executor exec, const Work& work, double budget) {
+  const Clock::time_point start = Clock::now();
+  // A fence takes about 10 us, so it is well under 1% of the longest batch.
+  const double batch_seconds = std::min(4e-3, budget / 10);
   std::int64_t calls = 1;
   const auto batch = [&] { return seconds_of(exec, work, calls); };
+  if (const double once = batch(); once > budget) return once;
   // Twice, so that one interruption cannot leave the batches short.
-  while (std::min(batch(), batch()) < batch_seconds) calls *= 2;
-  return median(batch) / static_cast<double>(calls);
+  while (batch() < batch_seconds || batch() < batch_seconds) calls *= 2;
+  return median(batch, budget - seconds_since(start)) / static_cast<double>(calls);
 }
 
 /// Enough that a copy neither stays in the cache nor is ruled by the cost of starting it.
@@ -60,16 +62,17 @@ std::int64_t copy_size(Executor exec) {
 
 }  // namespace
 
-Bench::Bench(Executor exec, bool cold)
+Bench::Bench(Executor exec, bool cold, double budget)
     : exec_(exec),
       cold_(cold),
+      budget_(budget),
       cpu_threads_(describe(exec).backend == "cpu" ? limits(exec).units : 0),
       half_bytes_(copy_size(exec)),
       spare_(allocate(exec, 2 * half_bytes_)) {
   // Pages that were never written all map to one, which would stay in the cache.
   conformance::fill(exec, {spare_.get(), DType::int64, {half_bytes_ / 4}}, conformance::varied());
   copy_bytes_per_second_ =
-      2 * static_cast<double>(half_bytes_) / seconds_back_to_back(exec, [this] { copy(); });
+      2 * static_cast<double>(half_bytes_) / seconds_back_to_back(exec, [this] { copy(); }, 0.5);
   if (!cold) spare_.reset();
 }
 
@@ -95,7 +98,8 @@ Measurement Bench::measure(const conformance::Case& c) const {
     copy();
     return seconds_of(exec_, call, 1);
   };
-  const double seconds = cold_ ? median(from_flushed_cache) : seconds_back_to_back(exec_, call);
+  const double seconds =
+      cold_ ? median(from_flushed_cache, budget_) : seconds_back_to_back(exec_, call, budget_);
   release(exec_);
 
   std::int64_t bytes = 0;

@@ -19,8 +19,9 @@ struct Measurement {
 class Bench {
  public:
   /// Measures the copy bandwidth of `exec`, which is Executor::device() or Executor::host(). If
-  /// `cold`, calls are timed one by one from a flushed cache; otherwise back to back.
-  Bench(Executor exec, bool cold);
+  /// `cold`, calls are timed one by one from a flushed cache; otherwise back to back. A row
+  /// takes about `budget` seconds at most, and a call that is longer than that is timed once.
+  Bench(Executor exec, bool cold, double budget);
 
   /// Bytes read plus bytes written.
   [[nodiscard]] double copy_bytes_per_second() const { return copy_bytes_per_second_; }
@@ -33,6 +34,7 @@ class Bench {
 
   Executor exec_;
   bool cold_;
+  double budget_;
   int cpu_threads_;  ///< 0 on a GPU.
   std::int64_t half_bytes_;
   std::shared_ptr<void> spare_;

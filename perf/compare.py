@@ -1,27 +1,40 @@
 #!/usr/bin/env python3
 """Times ulpzero and its peers on the rows of `ulpzero bench`, in one run on one machine.
 
-Prints a Markdown table of microseconds a call, each the median over batches of back-to-back
-calls, and the geometric mean of the speed-up over each peer.
+Prints a Markdown table of microseconds a call, and then the geometric means of the speed-ups and
+the worst rows. A peer is timed only where its outputs agree with those of ulpzero's Python package.
 """
 
 import argparse
 import json
 import os
-import statistics
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from peers import PEER_NAMES, Call, Peer, Row, load_peer
+from peers import PEERS, PYTHON, Row
+from summary import format_time, print_cells, print_heading, summarize
 
-BATCH_SECONDS = 0.01  # Long enough to hide the wait for the device that ends a batch.
-FEWEST_BATCHES = 3
-SLOW_SECONDS = 0.25  # A call that takes longer is timed once.
+if TYPE_CHECKING:
+    from worker import Worker
+
+Report = dict[str, Any]
+
+# These go to `ulpzero bench` as they are.
+BENCH_FLAGS = {
+    "core": "only the rows that count in the means",
+    "widths": "five operators on rows of 1 to 2^20 elements",
+    "growth": "the core rows at one and ten times their size",
+}
+BENCH_OPTIONS = {
+    "sweep": "so many random rows, in place of the table's",
+    "seed": "of the sweep",
+    "max-elements": "of a row of --sweep or --widths",
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -29,18 +42,25 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--filter", action="append", default=[], metavar="GLOB", help="may be repeated")
-    add("--core", action="store_true", help="only the rows that count in the means")
-    add("--peers", default=",".join(PEER_NAMES), help="default: %(default)s")
+    for name, text in BENCH_FLAGS.items():
+        add(f"--{name}", action="store_true", help=text)
+    for name, text in BENCH_OPTIONS.items():
+        add(f"--{name}", dest=name, metavar="N", help=text)
+    add("--peers", help=f"from {','.join(PEERS)}; default: all, or the first three in a sweep")
     add("--threads", type=int, help="CPU cores for every contestant (default: all)")
-    add("--budget", type=float, default=0.1, metavar="SECONDS", help="for each peer on each row")
+    add("--budget", type=float, default=0.1, metavar="SECONDS", help="for each timing")
+    add("--timeout", type=float, default=300, metavar="SECONDS", help="for each peer on each row")
     add("--ulpzero", type=Path, metavar="PATH", help="default: build/DEVICE/bin/ulpzero")
-    add("--json", type=Path, metavar="FILE", help="also write the results here, row by row")
+    add("--json", type=Path, metavar="FILE", help="also write the results here, as they come")
     arguments = parser.parse_args()
 
+    if arguments.peers is None:
+        many = arguments.sweep or arguments.widths or arguments.growth
+        arguments.peers = ",".join(list(PEERS)[: 3 if many else None])
     arguments.peers = [name for name in arguments.peers.split(",") if name]
     for name in arguments.peers:
-        if name not in PEER_NAMES:
-            parser.error(f"unknown peer '{name}'; choose from {', '.join(PEER_NAMES)}")
+        if name not in PEERS:
+            parser.error(f"unknown peer '{name}'; choose from {', '.join(PEERS)}")
     cores = len(os.sched_getaffinity(0))
     if arguments.threads is None:
         arguments.threads = cores
@@ -59,133 +79,103 @@ def confine_to(threads: int) -> None:
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
 
 
-def run_bench(arguments: argparse.Namespace, inputs: str) -> dict[str, Any]:
-    ulpzero, device = arguments.ulpzero, arguments.device
-    command = [str(ulpzero.absolute()), "bench", "--json", f"--save-inputs={inputs}"]
+def run_bench(arguments: argparse.Namespace, inputs: str, log: Path) -> Report:
+    """Its rows so far, if it fails on the way; `complete` is then false."""
+    ulpzero, device, given = arguments.ulpzero, arguments.device, vars(arguments)
+    command = [str(ulpzero.absolute()), "bench", f"--log={log}", f"--budget={arguments.budget}"]
     command += [f"--filter={pattern}" for pattern in arguments.filter]
-    command += ["--core"] if arguments.core else []
+    command += [f"--{name}" for name in BENCH_FLAGS if given[name]]
+    command += [f"--{name}={given[name]}" for name in BENCH_OPTIONS if given[name] is not None]
+    command += [f"--save-inputs={inputs}"] if arguments.peers else []
     command += ["--host"] if device == "cpu" else []
-    bench = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    if bench.returncode != 0:
-        sys.exit(f"compare: `{' '.join(command)}` ended with status {bench.returncode}")
-    report: dict[str, Any] = json.loads(bench.stdout)
-    if report["device"]["backend"] != device:
-        sys.exit(f"compare: {ulpzero} ran on {report['device']['backend']}, not on {device}")
-    return report
+    log.write_text("")
+    status = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
+    lines = [json.loads(line) for line in log.read_text().splitlines()]
+    log.unlink()
+    if status != 0:
+        print(f"compare: `{' '.join(command)}` ended with status {status}", file=sys.stderr)
+    if len(lines) < 2:
+        sys.exit(2 if status == 2 else 1)
+    if lines[0]["device"]["backend"] != device:
+        sys.exit(f"compare: {ulpzero} ran on {lines[0]['device']['backend']}, not on {device}")
+    rows = [row | {"peers_us": {}, "notes": {}} for row in lines[1:]]
+    return {**lines[0], "complete": status == 0, "threads": arguments.threads, "rows": rows}
 
 
-def load_peers(names: list[str], device: str) -> Iterator[tuple[str, Peer]]:
-    for name in names:
-        try:
-            yield name, load_peer(name, device)
-        except (ImportError, RuntimeError) as error:
-            print(f"compare: skipping {name}: {error}", file=sys.stderr)
-
-
-def median_microseconds(peer: Peer, call: Call, budget: float) -> float:
-    def seconds_per_call(calls: int) -> float:
-        start = time.perf_counter()
-        for _ in range(calls - 1):
-            call()
-        peer.wait(call())
-        return (time.perf_counter() - start) / calls
-
-    seconds_per_call(1)  # Compiles, and touches the output's pages.
-    deadline = time.perf_counter() + budget
-    calls = 1
-    while (first := seconds_per_call(calls)) * calls < BATCH_SECONDS:
-        calls *= 2
-    samples = [first]
-    fewest = FEWEST_BATCHES if first < SLOW_SECONDS else 1
-    while len(samples) < fewest or time.perf_counter() < deadline:
-        samples.append(seconds_per_call(calls))
-    return statistics.median(samples) * 1e6
-
-
-def time_peer(name: str, peer: Peer, row: Row, budget: float) -> float | None:
-    """The time of the peer's fastest way to compute the row, if it has one."""
+def start_worker(arguments: argparse.Namespace) -> "Worker":
+    sys.path.append(str(arguments.ulpzero.absolute().parents[1] / "python"))
     try:
-        times = [median_microseconds(peer, call, budget) for call in peer.calls(row)]
-    except Exception as error:
-        # Out of memory or a compiler's fault should not cost the other rows.
-        reason = str(error).strip().partition("\n")[0]
-        print(f"compare: {name} failed on {row['name']}: {reason}", file=sys.stderr)
-        return None
-    return min(times, default=None)
+        from worker import Worker  # Only now, since PyTorch reads its thread count as it loads.
+    except ImportError as error:
+        sys.exit(f"compare: the peers' inputs need PyTorch ({error}); --peers= times ulpzero alone")
+    return Worker(arguments.peers, arguments.device, arguments.budget, arguments.timeout)
 
 
-def print_cells(cells: Iterable[str]) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
+def save(report: Report, file: Path | None) -> None:
+    if file:
+        draft = file.with_name(f"{file.name}.part")
+        draft.write_text(json.dumps(report))
+        draft.replace(file)
 
 
-def format_time(microseconds: float | None) -> str:
-    if microseconds is None:
-        return "-"
-    return f"{microseconds:.1f}" if microseconds < 100 else f"{microseconds:.0f}"
+def describe(report: Report) -> str:
+    setting = [report["device"]["name"], f"copy {report['copy_bytes_per_second'] / 1e9:.0f} GB/s"]
+    if report["device"]["backend"] == "cpu":
+        setting.append(f"{report['threads']} threads")
+    setting += [f"{name} {version}" for name, version in report["peers"].items()]
+    unchecked = " Outputs are NOT checked." if report["peers"] and not report["checked"] else ""
+    return f"{', '.join(setting)}. Microseconds a call.{unchecked}"
 
 
-def print_row(row: Row, columns: list[str], times: dict[str, float | None]) -> None:
-    fastest = min((time for time in times.values() if time is not None), default=None)
+def print_row(row: Row, columns: list[str]) -> None:
+    times = row["peers_us"]
+    fastest = min((times[name] for name in times if name != PYTHON and times[name]), default=None)
     speedup = "-" if fastest is None else f"{fastest / row['time_us']:.2f}x"
     figures = [*(row[column] for column in columns), *times.values()]
     print_cells([row["name"], *map(format_time, figures), speedup])
 
 
-def mean_speedups(rows: list[Row], names: Iterable[str]) -> dict[str, dict[str, float]]:
-    """For each peer, the geometric mean over the core rows on which it was timed."""
-    means = {}
-    for name in names:
-        timed = [row for row in rows if row["core"] and row["peers_us"][name] is not None]
-        if timed:
-            ratios = [row["peers_us"][name] / row["time_us"] for row in timed]
-            means[name] = {"speedup": statistics.geometric_mean(ratios), "rows": len(timed)}
-    return means
-
-
-def compare(arguments: argparse.Namespace, report: dict[str, Any]) -> None:
-    peers = dict(load_peers(arguments.peers, arguments.device))
-
-    setting = [report["device"]["name"], f"copy {report['copy_bytes_per_second'] / 1e9:.0f} GB/s"]
+def compare(arguments: argparse.Namespace, report: Report, worker: "Worker | None") -> None:
+    versions = worker.versions if worker else {}
+    peers = {name: versions[name] for name in arguments.peers if name in versions}
+    report.update(peers=peers, checked=PYTHON in versions)
     columns = {"floor_us": "floor", "time_us": "ulpzero"}
-    if arguments.device == "cpu":
-        setting.append(f"{arguments.threads} threads")
-    else:
+    if arguments.device == "cuda" and any(row["target_us"] for row in report["rows"]):
         columns = {"target_us": "H100 target", **columns}
-    versions = {name: peer.version for name, peer in peers.items()}
-    setting += [f"{name} {version}" for name, version in versions.items()]
-    print(f"{', '.join(setting)}. Microseconds a call.\n")
-    print_cells(["workload", *columns.values(), *peers, "speed-up over best"])
-    print_cells(["---", *["--:"] * (len(columns) + len(peers) + 1)])
-
-    rows: list[Row] = []
-    means: dict[str, dict[str, float]] = {}
+    print_heading(describe(report), ["workload", *columns.values(), *peers, "speed-up over best"])
+    saved = time.monotonic()
     for row in report["rows"]:
-        if peers and not any(row["op"] in peer.ops for peer in peers.values()):
-            continue
-        times = {
-            name: time_peer(name, peer, row, arguments.budget) if row["op"] in peer.ops else None
-            for name, peer in peers.items()
-        }
-        print_row(row, list(columns), times)
-        rows.append({**row, "peers_us": times})
-        means = mean_speedups(rows, peers)
-        if arguments.json:
-            results = {"threads": arguments.threads, "peers": versions, "geometric_means": means}
-            arguments.json.write_text(json.dumps(report | results | {"rows": rows}, indent=1))
-
-    if means:
-        print("\nGeometric mean of the speed-up on the core rows:")
-    for name, mean in means.items():
-        print(f"- over {name}: {mean['speedup']:.2f}x ({mean['rows']} rows)")
+        for name in peers:
+            assert worker
+            row["peers_us"][name], note = worker.time(name, row)
+            if note:
+                row["notes"][name] = note
+                print(f"compare: on {row['name']}, {name} {note}", file=sys.stderr)
+        print_row(row, list(columns))
+        if time.monotonic() > saved + 1:
+            save(report, arguments.json)
+            saved = time.monotonic()
 
 
-def main() -> None:
+def main() -> int:
     arguments = parse_arguments()
     confine_to(arguments.threads)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("compare: cut off"))
     with tempfile.TemporaryDirectory() as inputs:
-        # ulpzero goes first, before any peer holds memory or keeps threads spinning.
-        compare(arguments, run_bench(arguments, inputs))
+        # ulpzero goes first, before any peer holds memory or keeps threads spinning. If the run is
+        # cut off meanwhile, the log stays.
+        report = run_bench(arguments, inputs, Path(f"{arguments.json or inputs + '/rows'}.log"))
+        save(report, arguments.json)
+        worker = start_worker(arguments) if arguments.peers else None
+        try:
+            compare(arguments, report, worker)
+        finally:
+            save(report, arguments.json)
+            summarize(report["rows"])
+            if worker:
+                worker.stop(patience=2)
+    return 0 if report["complete"] else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -47,7 +47,7 @@ lint() {
   ruff check --quiet || status=1
   mypy || status=1
   # Only there does the package have its generated stubs.
-  mypy build/ci-sanitized/python/ulpzero perf/python_*.py || status=1
+  mypy build/ci-sanitized/python/ulpzero perf/python_*.py perf/peers/ulpzero_peer.py || status=1
   shellcheck --external-sources dev .ci/run cmake/*/*.sh || status=1
   project_files '*.cpp' "${gpu[@]/#/:!}" ':!backends/cuda' | tidy build/ci-sanitized || status=1
   project_files "${gpu[@]}" |

@@ -1,9 +1,20 @@
 """The libraries that ulpzero is timed against, behind one interface."""
 
+import importlib
 from collections.abc import Callable, Collection, Iterable
-from typing import Any, Protocol
+from typing import Any
 
-PEER_NAMES = ["torch", "torch.compile", "jax", "numpy"]
+PYTHON = "ulpzero.python"  # A contestant too, and what the others' outputs are checked against.
+
+# The module and the class of each.
+PEERS = {
+    PYTHON: "ulpzero_peer.Ulpzero",
+    "torch": "torch_peer.TorchEager",
+    "torch.deterministic": "torch_peer.TorchDeterministic",
+    "torch.compile": "torch_peer.TorchCompiled",
+    "jax": "jax_peer.Jax",
+    "numpy": "array_peers.NumPy",
+}
 
 # The peers that compile each row are timed on these alone. Sorts compile to their eager kernels.
 CORE_OPS = (
@@ -14,12 +25,16 @@ CORE_OPS = (
 Row = dict[str, Any]  # One of the rows that `ulpzero bench --json` prints.
 Operand = dict[str, Any]  # One of a row's inputs or outputs.
 Call = Callable[[], Any]
+Tensors = list[Any]  # PyTorch's, whichever library reads them.
 
 
-def distinct_shape(operand: Operand) -> list[int]:
-    """The shape with each broadcast axis cut to 1: that of the elements in the operand's file."""
-    axes = zip(operand["shape"], operand["strides"], strict=True)
-    return [extent if stride else 1 for extent, stride in axes]
+def axis(row: Row) -> int:
+    return int(row["axis"][0])
+
+
+def one_axis(row: Row) -> int | None:
+    """For an operator that works along one axis or on all elements."""
+    return axis(row) if len(row["axis"]) == 1 else None
 
 
 def with_scalars(row: Row, tensors: Iterable[Any]) -> list[Any]:
@@ -31,34 +46,37 @@ def with_scalars(row: Row, tensors: Iterable[Any]) -> list[Any]:
     return arguments
 
 
+def numbers(row: Row, option: str) -> list[int]:
+    """An option with a number for each axis, such as "2x1"."""
+    return [int(number) for number in row[option].split("x")]
+
+
 def convolution_options(row: Row) -> list[list[int]]:
-    """The stride, the padding and the dilation, each with a number for each spatial axis."""
-    names = ("stride", "padding", "dilation")
-    return [[int(number) for number in row[name].split("x")] for name in names]
+    return [numbers(row, option) for option in ("stride", "padding", "dilation")]
 
 
-class Peer(Protocol):
+class Peer:
+    """Its constructor raises ImportError if it is missing, RuntimeError if it lacks the device."""
+
     version: str
     ops: Collection[str]
 
-    def calls(self, row: Row) -> list[Call]:
-        """Each way in which the peer computes the row, over data already on the device."""
+    def calls(self, row: Row, inputs: Tensors, outputs: Tensors) -> list[Call]:
+        """Each way in which it computes the row. One may leave `outputs` unused."""
+        raise NotImplementedError
 
-    def wait(self, result: Any) -> None:
-        """Returns when the call that gave `result` has finished."""
+    def wait(self, value: Any) -> None:
+        """Returns when the call that gave `value` has finished."""
+
+    def results(self, row: Row, value: Any, outputs: Tensors) -> list[Any]:
+        """The arrays that such a call computed, in the order of the row's outputs."""
+        if value is None:
+            return outputs
+        several = value if isinstance(value, tuple | list) else [value]
+        return [each for each in several if each is not None]
 
 
 def load_peer(name: str, device: str) -> Peer:
-    """Raises ImportError if the peer is not installed, RuntimeError if it lacks the device."""
-    if name == "jax":
-        from peers.jax_peer import Jax
-
-        return Jax(device)
-    if name == "numpy":
-        from peers.numpy_peer import NumPy
-
-        return NumPy(device)
-
-    from peers.torch_peer import TorchCompiled, TorchEager
-
-    return TorchEager(device) if name == "torch" else TorchCompiled(device)
+    module, _, kind = PEERS[name].partition(".")
+    peer: Peer = getattr(importlib.import_module(f"peers.{module}"), kind)(device)
+    return peer

@@ -8,13 +8,8 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 
-from peers import Call, Operand, Row, convolution_options, with_scalars
-
-
-def one_axis(row: Row) -> int | None:
-    return row["axis"][0] if len(row["axis"]) == 1 else None
+from peers import Call, Operand, Peer, Row, Tensors, convolution_options, one_axis, with_scalars
 
 
 def layer_norm(row: Row, x: jax.Array, weight: jax.Array, bias: jax.Array) -> jax.Array:
@@ -33,6 +28,13 @@ def sort(row: Row, x: jax.Array) -> Any:
     # Positions are sorted as int32, which is JAX's default.
     keys, at = jax.lax.sort_key_val(x, jax.lax.broadcasted_iota(jnp.int32, x.shape, axis), axis)
     return keys, at.astype(jnp.int64)
+
+
+def top_k(row: Row, x: jax.Array) -> Any:
+    axis = row["axis"][0]
+    return [
+        jnp.moveaxis(each, -1, axis) for each in jax.lax.top_k(jnp.moveaxis(x, axis, -1), row["k"])
+    ]
 
 
 def matmul(row: Row, a: jax.Array, b: jax.Array, bias: jax.Array | None = None) -> jax.Array:
@@ -73,7 +75,7 @@ OPS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(["conv1d_gradient", "conv2d_gradient"], convolution_gradient),
     "max_pool2d": max_pool2d,
     "sort": sort,
-    "top_k": lambda row, x: jax.lax.top_k(jnp.moveaxis(x, row["axis"][0], -1), row["k"]),
+    "top_k": top_k,
     "sum": lambda row, x: jnp.sum(x, tuple(row["axis"])),
     "var": lambda row, x: jnp.var(x, tuple(row["axis"])),
     "argmax": lambda row, x: jnp.argmax(x, one_axis(row)),
@@ -85,7 +87,9 @@ OPS: dict[str, Callable[..., Any]] = {
     "copy": lambda row, x: jnp.copy(x),
     "cumulative_sum": lambda row, x: jnp.cumsum(x, one_axis(row)),
     "layer_norm": layer_norm,
-    "cross_entropy_with_gradient": lambda row, *both: jax.value_and_grad(cross_entropy)(*both),
+    "cross_entropy_with_gradient": lambda row, *both: jax.value_and_grad(cross_entropy)(*both)[
+        ::-1
+    ],
 }
 
 
@@ -99,23 +103,7 @@ def memory_order(operand: Operand) -> list[int] | None:
     return order
 
 
-def make_input(operand: Operand, order: list[int]) -> jax.Array:
-    if "file" in operand:
-        saved = np.fromfile(operand["file"], jnp.dtype(operand["dtype"]))
-        return jnp.asarray(saved.reshape(operand["shape"]).transpose(order))
-    return jax.jit(lambda: make_noise(operand, [operand["shape"][axis] for axis in order]))()
-
-
-def make_noise(operand: Operand, shape: list[int]) -> jax.Array:
-    key = jax.random.key(0, impl="rbg")
-    if "range" in operand:
-        values = jax.random.uniform(key, shape, jnp.float64, *operand["range"])
-    else:
-        values = jax.random.normal(key, shape, jnp.float32)
-    return values.astype(operand["dtype"])
-
-
-class Jax:
+class Jax(Peer):
     ops: Collection[str] = tuple(OPS)
 
     def __init__(self, device: str) -> None:
@@ -127,16 +115,18 @@ class Jax:
         jax.config.update("jax_default_device", jax.devices(device)[0])
         self.version = str(jax.__version__)
 
-    def calls(self, row: Row) -> list[Call]:
-        if row.get("return_indices") or row.get("ceil_mode"):
+    def calls(self, row: Row, inputs: Tensors, outputs: Tensors) -> list[Call]:
+        if any(map(row.get, ("return_indices", "ceil_mode", "descending"))) or not row.get(
+            "largest", 1
+        ):
             return []
         # JAX has no strides. It gets the data in memory order, and a transpose that jit can fuse.
         arrays, transposes = [], []
-        for operand in row["inputs"]:
+        for operand, tensor in zip(row["inputs"], inputs, strict=True):
             order = memory_order(operand)
             if order is None:
                 return []
-            arrays.append(make_input(operand, order))
+            arrays.append(jnp.from_dlpack(tensor.permute(order).clone()))
             transposes.append([order.index(axis) for axis in range(len(order))])
 
         def op(*stored: jax.Array) -> Any:
@@ -144,5 +134,5 @@ class Jax:
 
         return [partial(jax.jit(op), *arrays)]
 
-    def wait(self, result: Any) -> None:
-        jax.block_until_ready(result)
+    def wait(self, value: Any) -> None:
+        jax.block_until_ready(value)

@@ -9,61 +9,61 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from peers import Call, Row
-
-Outputs = list[Tensor]
+from peers import Call, Row, Tensors, axis
 
 
-def axis(row: Row) -> int:
-    return int(row["axis"][0])
-
-
-def sort(row: Row, out: Outputs, x: Tensor, values: Tensor | None = None) -> list[Call]:
+def sort(row: Row, out: Tensors, x: Tensor, values: Tensor | None = None) -> list[Call]:
     both = (torch.empty_like(x), torch.empty_like(x, dtype=torch.int64))
     descending = bool(row["descending"])
     call = partial(torch.sort, x, stable=True, dim=axis(row), descending=descending, out=both)
+    if row["op"] == "argsort":
+        return [lambda: call()[1]]
     if values is None:
         return [call]
-    return [lambda: torch.gather(values, axis(row), call()[1], out=out[1])]
+    return [lambda: (both[0], torch.gather(values, axis(row), call()[1], out=out[1]))]
 
 
-def top_k(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+def top_k(row: Row, out: Tensors, x: Tensor) -> list[Call]:
     return [partial(torch.topk, x, row["k"], axis(row), bool(row["largest"]), out=tuple(out))]
 
 
-def random_permutation(row: Row, out: Outputs) -> list[Call]:
+def random_permutation(row: Row, out: Tensors) -> list[Call]:
     if out[0].dim() == 1:
         return [partial(torch.randperm, len(out[0]), out=out[0])]
     return [lambda: torch.rand(out[0].shape, device=out[0].device).argsort(axis(row))]
 
 
-def random_categorical(row: Row, out: Outputs, weights: Tensor) -> list[Call]:
-    return [partial(torch.multinomial, weights, row["draws"], True, out=out[0])]
+def random_categorical(row: Row, out: Tensors, weights: Tensor) -> list[Call]:
+    return [partial(torch.multinomial, weights, row["draws"], True)]
 
 
-def searchsorted(row: Row, out: Outputs, ordered: Tensor, values: Tensor) -> list[Call]:
+def searchsorted(row: Row, out: Tensors, ordered: Tensor, values: Tensor) -> list[Call]:
     return [partial(torch.searchsorted, ordered, values, side=row["side"], out=out[0])]
 
 
-def compress(row: Row, out: Outputs, mask: Tensor, x: Tensor) -> list[Call]:
+def compress(row: Row, out: Tensors, mask: Tensor, x: Tensor) -> list[Call]:
     if not row["axis"]:
         return [partial(torch.masked_select, x, mask), lambda: x[mask]]
     return [lambda: x.index_select(axis(row), mask.nonzero().view(-1))]
 
 
-def nonzero(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+def nonzero(row: Row, out: Tensors, x: Tensor) -> list[Call]:
     return [x.nonzero]
 
 
-def unique(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+def unique(row: Row, out: Tensors, x: Tensor) -> list[Call]:
     return [partial(torch.unique, x, True, bool(row["inverse"]), bool(row["counts"]))]
 
 
-def bincount(row: Row, out: Outputs, x: Tensor, weights: Tensor | None = None) -> list[Call]:
-    return [partial(torch.bincount, x, weights, row["bins"])]
+def bincount(row: Row, out: Tensors, x: Tensor, weights: Tensor | None = None) -> list[Call]:
+    return [
+        lambda: torch.bincount(
+            x.flatten(), None if weights is None else weights.flatten(), row["bins"]
+        )
+    ]
 
 
-def histogram(row: Row, out: Outputs, x: Tensor, *others: Tensor) -> list[Call]:
+def histogram(row: Row, out: Tensors, x: Tensor, *others: Tensor) -> list[Call]:
     if not others:
         return [partial(torch.histc, x, row["bins"], row["low"], row["high"])]
     if x.is_cuda:
@@ -75,41 +75,48 @@ def histogram(row: Row, out: Outputs, x: Tensor, *others: Tensor) -> list[Call]:
     return [partial(torch.histogram, x, row["bins"], range=limits, weight=weight)]
 
 
-def take(row: Row, out: Outputs, table: Tensor, indices: Tensor) -> list[Call]:
+def take(row: Row, out: Tensors, table: Tensor, indices: Tensor) -> list[Call]:
     return [partial(torch.index_select, table, axis(row), indices, out=out[0])]
 
 
-def take_gradient(row: Row, out: Outputs, grad: Tensor, indices: Tensor) -> list[Call]:
-    return [
-        lambda: out[0].zero_().index_add_(0, indices, grad),
-        partial(torch.ops.aten.embedding_dense_backward, grad, indices, len(out[0]), -1, False),
-    ]
+def take_gradient(row: Row, out: Tensors, grad: Tensor, indices: Tensor) -> list[Call]:
+    ways: list[Call] = [lambda: out[0].zero_().index_add_(axis(row), indices, grad)]
+    if axis(row) == 0 and grad.dim() == 2:
+        backward = torch.ops.aten.embedding_dense_backward
+        ways.append(partial(backward, grad, indices, len(out[0]), -1, False))
+    return ways
 
 
-def index_add(row: Row, out: Outputs, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
+def index_add(row: Row, out: Tensors, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
     """PyTorch has a fast path for int64 indices alone."""
     x = x.flatten(axis(row), axis(row) + indices.dim() - 1)
     return [partial(table.index_add_, axis(row), indices.flatten().long(), x)]
 
 
-def take_along_axis(row: Row, out: Outputs, x: Tensor, indices: Tensor) -> list[Call]:
+def take_along_axis(row: Row, out: Tensors, x: Tensor, indices: Tensor) -> list[Call]:
     return [partial(torch.gather, x, axis(row), indices, out=out[0])]
 
 
-def scatter(row: Row, out: Outputs, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
+def scatter(row: Row, out: Tensors, x: Tensor, indices: Tensor, table: Tensor) -> list[Call]:
     if "reduce" not in row:
         return [partial(table.scatter_, axis(row), indices, x)]
     reduce = {"min": "amin", "max": "amax"}.get(row["reduce"], row["reduce"])
     own = bool(row["include_self"])
-    return [partial(table.scatter_reduce_, axis(row), indices, x, reduce, include_self=own)]
+    ways: list[Call] = [
+        partial(table.scatter_reduce_, axis(row), indices, x, reduce, include_self=own)
+    ]
+    if reduce == "sum" and own:
+        ways.append(partial(table.scatter_add_, axis(row), indices, x))
+    return ways
 
 
-def segment_reduce(row: Row, out: Outputs, x: Tensor, offsets: Tensor) -> list[Call]:
+def segment_reduce(row: Row, out: Tensors, x: Tensor, offsets: Tensor) -> list[Call]:
     reduce = row["op"].removeprefix("segment_")
-    return [partial(torch.segment_reduce, x, reduce, offsets=offsets, axis=axis(row))]
+    offsets = offsets.expand(*x.shape[: axis(row)], -1).contiguous()
+    return [partial(torch.segment_reduce, x, reduce, offsets=offsets, axis=axis(row), unsafe=True)]
 
 
-def sparse_product(row: Row, out: Outputs, *tensors: Tensor) -> list[Call]:
+def sparse_product(row: Row, out: Tensors, *tensors: Tensor) -> list[Call]:
     """This is MKL on the CPU and cuSPARSE on a GPU. Neither checks the matrix."""
     offsets, columns, values, x = tensors
     shape = (len(out[0]), len(x))

@@ -7,14 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from peers import Call, Row, convolution_options
+from peers import Call, Row, Tensors, convolution_options
 
 aten = torch.ops.aten
 
-Outputs = list[Tensor]
 
-
-def matmul(row: Row, out: Outputs, a: Tensor, b: Tensor, bias: Tensor | None = None) -> list[Call]:
+def matmul(row: Row, out: Tensors, a: Tensor, b: Tensor, bias: Tensor | None = None) -> list[Call]:
     product = partial(torch.matmul, a, b, out=out[0])
     if bias is None:
         return [product]
@@ -23,13 +21,13 @@ def matmul(row: Row, out: Outputs, a: Tensor, b: Tensor, bias: Tensor | None = N
 
 
 def convolution(
-    row: Row, out: Outputs, x: Tensor, weight: Tensor, bias: Tensor | None = None
+    row: Row, out: Tensors, x: Tensor, weight: Tensor, bias: Tensor | None = None
 ) -> list[Call]:
     function = getattr(functional, row["op"])
     return [partial(function, x, weight, bias, *convolution_options(row), row["groups"])]
 
 
-def convolution_gradient(row: Row, out: Outputs, *tensors: Tensor) -> list[Call]:
+def convolution_gradient(row: Row, out: Tensors, *tensors: Tensor) -> list[Call]:
     stride, padding, dilation = convolution_options(row)
     wanted = [initial in row["gradients"] for initial in "xwb"]
     options = (stride, padding, dilation, False, [0] * len(stride), row["groups"], wanted)
@@ -45,13 +43,13 @@ def max_pool2d(row: Row) -> Callable[[Tensor], object]:
     return lambda x: functional.max_pool2d(x, *options)
 
 
-def max_pool2d_gradient(row: Row, out: Outputs, grad: Tensor, indices: Tensor) -> list[Call]:
+def max_pool2d_gradient(row: Row, out: Tensors, grad: Tensor, indices: Tensor) -> list[Call]:
     options = (*window(row), [row["dilation"]] * 2, bool(row["ceil_mode"]))
     backward = aten.max_pool2d_with_indices_backward.grad_input
     return [partial(backward, grad, torch.empty_like(out[0]), *options, indices, grad_input=out[0])]
 
 
-def avg_pool2d(row: Row, out: Outputs, given: Tensor) -> list[Call]:
+def avg_pool2d(row: Row, out: Tensors, given: Tensor) -> list[Call]:
     options = (*window(row), bool(row["ceil_mode"]), bool(row["count_include_pad"]), None)
     if row["op"] == "avg_pool2d":
         return [partial(aten.avg_pool2d.out, given, *options, out=out[0])]
@@ -59,11 +57,11 @@ def avg_pool2d(row: Row, out: Outputs, given: Tensor) -> list[Call]:
     return [partial(backward, given, torch.empty_like(out[0]), *options, grad_input=out[0])]
 
 
-def adaptive_avg_pool2d(row: Row, out: Outputs, x: Tensor) -> list[Call]:
+def adaptive_avg_pool2d(row: Row, out: Tensors, x: Tensor) -> list[Call]:
     return [partial(functional.adaptive_avg_pool2d, x, list(out[0].shape[-2:]))]
 
 
-def adaptive_avg_pool2d_gradient(row: Row, out: Outputs, grad: Tensor) -> list[Call]:
+def adaptive_avg_pool2d_gradient(row: Row, out: Tensors, grad: Tensor) -> list[Call]:
     """Autograd takes a window that covers the image for a mean, whose gradient is a division."""
     ways: list[Call] = [partial(aten._adaptive_avg_pool2d_backward, grad, out[0])]
     if grad.shape[-2:] == (1, 1):
@@ -72,19 +70,35 @@ def adaptive_avg_pool2d_gradient(row: Row, out: Outputs, grad: Tensor) -> list[C
     return ways
 
 
-def sgd_step(row: Row, out: Outputs, grad: Tensor) -> list[Call]:
-    parameter, *buffers = (tensor.normal_() for tensor in out)
+def sgd_step(row: Row, out: Tensors, grad: Tensor) -> list[Call]:
+    """The fused kernels take all their tensors to have one layout."""
+    parameter, *buffers = out
     options = {name: row[name] for name in ("lr", "momentum", "dampening", "weight_decay")}
     flags = {"nesterov": bool(row["nesterov"]), "maximize": False, "is_first_step": False}
-    return [partial(torch._fused_sgd_, [parameter], [grad], buffers, **options, **flags)]
+
+    def unfused() -> None:
+        step = grad.add(parameter, alpha=row["weight_decay"])
+        for buffer in buffers:
+            step = buffer.mul_(row["momentum"]).add_(step, alpha=1 - row["dampening"])
+        parameter.sub_(step, alpha=row["lr"])
+
+    return [partial(torch._fused_sgd_, [parameter], [grad], buffers, **options, **flags), unfused]
 
 
-def adamw_step(row: Row, out: Outputs, grad: Tensor) -> list[Call]:
-    parameter, exp_avg, exp_avg_sq = (tensor.uniform_() for tensor in out)
+def adamw_step(row: Row, out: Tensors, grad: Tensor) -> list[Call]:
+    parameter, exp_avg, exp_avg_sq = out
     step = torch.tensor(float(row["step"]), device=grad.device)
-    tensors: list[Outputs] = [[parameter], [grad], [exp_avg], [exp_avg_sq], [], [step]]
+    tensors: list[Tensors] = [[parameter], [grad], [exp_avg], [exp_avg_sq], [], [step]]
     options = {name: row[name] for name in ("lr", "beta1", "beta2", "eps", "weight_decay")}
-    return [partial(torch._fused_adamw_, *tensors, **options, amsgrad=False, maximize=False)]
+    fused = partial(torch._fused_adamw_, *tensors, **options, amsgrad=False, maximize=False)
+    if grad.stride() == parameter.stride():
+        return [fused]
+
+    def after_a_copy() -> None:
+        tensors[1][0] = torch.empty_like(parameter).copy_(grad)
+        fused()
+
+    return [after_a_copy]
 
 
 NETWORK: dict[str, Callable[..., list[Call]]] = {

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from peers import Row
+from peers import Row, axis, numbers, one_axis
 from peers.torch_network import max_pool2d
 
 aten = torch.ops.aten
@@ -30,11 +30,13 @@ def plain(function: Function) -> Spelling:
 
 
 def along(function: Function, **options: Any) -> Spelling:
-    return lambda row: partial(function, dim=row["axis"], **options)
+    return lambda row: partial(
+        function, dim=row["axis"] if len(row["axis"]) > 1 else axis(row), **options
+    )
 
 
 def along_one(function: Function) -> Spelling:
-    return lambda row: partial(function, dim=row["axis"][0] if len(row["axis"]) == 1 else None)
+    return lambda row: partial(function, dim=one_axis(row))
 
 
 def copy(x: torch.Tensor, out: torch.Tensor | None = None) -> torch.Tensor:
@@ -45,22 +47,19 @@ def gradient(function: Any, **options: Any) -> Spelling:
     return plain(lambda grad, x, out: function.grad_input(grad, x, grad_input=out, **options))
 
 
-def layer_norm(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
-    return functional.layer_norm(x, weight.shape, weight, bias)
-
-
 def cross_entropy_with_gradient(logits: torch.Tensor, labels: torch.Tensor) -> Any:
     if torch.compiler.is_compiling():  # One graph for both halves, so that they can fuse.
         return torch.func.grad_and_value(functional.cross_entropy)(logits, labels)
-    loss = functional.cross_entropy(logits.requires_grad_(), labels)
-    return torch.autograd.grad(loss, logits), loss
+    logits = logits.detach().requires_grad_()
+    loss = functional.cross_entropy(logits, labels)
+    return *torch.autograd.grad(loss, logits), loss
 
 
 def pad(row: Row) -> Function:
     mode = {"edge": "replicate", "wrap": "circular"}.get(row["mode"], row["mode"])
-    # PyTorch lists the widths from the last axis, and wants a first one that is not padded.
-    before, after = (row[side].split("x")[:0:-1] for side in ("before", "after"))
-    widths = [int(width) for pair in zip(before, after, strict=True) for width in pair]
+    # PyTorch lists the widths from the last axis, and in most modes wants a first one left out.
+    pairs = list(zip(numbers(row, "before"), numbers(row, "after"), strict=True))
+    widths = [width for pair in reversed(pairs[mode != "constant" :]) for width in pair]
     return partial(functional.pad, pad=widths, mode=mode)
 
 
@@ -68,9 +67,19 @@ def pad(row: Row) -> Function:
 WRITING: dict[str, Spelling] = {
     **{name: plain(getattr(torch, name)) for name in SAME_NAME.split()},
     "sum": along(torch.sum),
+    "prod": along_one(torch.prod),
+    "mean": along(torch.mean),
     "var": along(torch.var, correction=0),
+    "std": along(torch.std, correction=0),
+    "min": along(torch.amin),
+    "max": along(torch.amax),
+    "any": along(torch.any),
+    "all": along(torch.all),
+    "logsumexp": along(torch.logsumexp),
+    "vector_norm": along(torch.linalg.vector_norm),
+    "vecdot": along_one(torch.linalg.vecdot),
+    "argmin": along_one(torch.argmin),
     "argmax": along_one(torch.argmax),
-    "softmax": along_one(torch.softmax),
     "cumulative_sum": along_one(torch.cumsum),
     "cumulative_prod": along_one(torch.cumprod),
     "bitwise_invert": plain(torch.bitwise_not),
@@ -91,9 +100,7 @@ WRITING: dict[str, Spelling] = {
     "copy": plain(copy),
     "fill": plain(lambda out: out.fill_(1)),
     "arange": plain(lambda out: torch.arange(out.numel(), out=out)),
-    "concat": lambda row: lambda *parts, out: torch.cat(parts, row["axis"][0], out=out),
-    "tril": plain(torch.tril),
-    "triu": plain(torch.triu),
+    "concat": lambda row: lambda *parts, out: torch.cat(parts, axis(row), out=out),
     "random_uniform": plain(lambda out: out.uniform_()),
     "random_normal": plain(lambda out: out.normal_()),
     "random_integers": lambda row: lambda out: out.random_(row["low"], row["high"]),
@@ -102,6 +109,9 @@ WRITING: dict[str, Spelling] = {
 
 # These return a new tensor.
 ALLOCATING: dict[str, Spelling] = {
+    "tril": plain(torch.tril),  # With `out` these crash on some layouts.
+    "triu": plain(torch.triu),
+    "count_nonzero": along(torch.count_nonzero),
     "isfinite": plain(torch.isfinite),
     "isinf": plain(torch.isinf),
     "isnan": plain(torch.isnan),
@@ -110,6 +120,5 @@ ALLOCATING: dict[str, Spelling] = {
     "pad": pad,
     "max_pool2d": max_pool2d,
     "dropout": lambda row: partial(functional.dropout, p=row["p"]),
-    "layer_norm": plain(layer_norm),
     "cross_entropy_with_gradient": plain(cross_entropy_with_gradient),
 }

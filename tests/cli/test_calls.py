@@ -54,6 +54,11 @@ def test_help_needs_no_gpu(ulpzero, command):
         ("plan exp --shape 3,2 --axis 0", "no axis"),
         ("plan fill --shape 3,2 --axis 0", "no axis"),
         ("bench --core --filter erf/*", "core row"),
+        ("bench --sweep 0", "--sweep"),
+        ("bench --sweep 5 --max-elements 1e10", "--max-elements"),
+        ("bench --sweep 5 --max-elements nan", "--max-elements"),
+        ("bench --max-elements 1e6", "needs --sweep or --widths"),
+        ("bench --log /dev/null/log", "cannot write"),
     ],
 )
 def test_a_wrong_call_is_explained_with_no_gpu(ulpzero, call, word):
