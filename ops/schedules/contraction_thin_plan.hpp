@@ -213,7 +213,9 @@ class StagedPlanner {
       const int closest = p.panels[panel].closest;
       const auto s = memory_.spacing(panel, closest);
       const bool copied = closest != by_term || (panel == panel_a && !p.sheet_slices);
-      return length + (copied && s.line < s.extent ? slice_width : 0);
+      // A line of terms that is longer than a chunk may still end inside one.
+      const bool several = s.line < s.extent || (closest == by_term && !p.periodic);
+      return length + (copied && several ? slice_width : 0);
     };
     if (p.sheet_slices) {
       const int a = padded(panel_a, p.sheets);
