@@ -25,6 +25,7 @@ Family optimizer_family();
 Family exact_family();
 Family founding_family();
 Case wide_dense_network(const Call& call);
+void add_long_axes(Table& table);
 
 const std::vector<Family>& families() {
   static const std::vector<Family> all{
@@ -42,6 +43,7 @@ const Table& table() {
     for (const Family& family : families()) {
       for (const auto add : family.parts) add(cases);
     }
+    add_long_axes(cases);
     std::erase_if(cases, [](const Case& c) { return !c.built(); });
     return cases;
   }();

@@ -52,4 +52,9 @@ std::vector<Dims> transposed_shapes();
 
 constexpr std::int64_t two_to(int power) { return std::int64_t{1} << power; }
 
+/// Where 32-bit positions fail, signed and then unsigned. Each form of each schedule has a huge
+/// case just past either: the first alone finds a signed position in code that the second never
+/// takes.
+inline constexpr std::array huge_marks{two_to(31), two_to(32)};
+
 }  // namespace ulpzero::conformance

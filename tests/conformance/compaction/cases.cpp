@@ -110,15 +110,21 @@ void add_large_and_huge(Table& table) {
   table.push_back(finding_unique(
       {"unique", DType::int64, {two_to(22) + 1}, {}, {}, zipf(two_to(30))}, all_wanted));
 
-  constexpr std::int64_t n = two_to(32);
-  table.push_back(finding_nonzero({"nonzero", u8, {n + 9}, {}, {}, window(0, 1, n - 2, 5)}, 5)
-                      .gives(steps(0x1p32 - 2, 1, 1, 5)));
-  table.push_back(compressing({"compress", u8, {n + 9}, {}, {}, steps(0, 1, 1, 7)},
-                              {constant(1), {.broadcast = {0}}}, n + 9)
-                      .gives(steps(0, 1, 1, 7)));
-  table.push_back(
-      finding_unique({"unique", u8, {n + 9}, {}, {}, window(1, 3, n + 1, 2)}, {.counts = true}, 2)
-          .gives(steps(1, 2, 1, 2)));
+  for (const std::int64_t n : huge_marks) {
+    const auto mark = static_cast<double>(n);
+    table.push_back(finding_nonzero({"nonzero", u8, {n + 9}, {}, {}, window(0, 1, n - 2, 5)}, 5)
+                        .gives(steps(mark - 2, 1, 1, 5)));
+    table.push_back(compressing({"compress", u8, {n + 9}, {}, {}, steps(0, 1, 1, 7)},
+                                {constant(1), {.broadcast = {0}}}, n + 9)
+                        .gives(steps(0, 1, 1, 7)));
+    table.push_back(
+        finding_unique({"unique", u8, {n + 9}, {}, {}, window(1, 3, n + 1, 2)}, {.counts = true}, 2)
+            .gives(steps(1, 2, 1, 2)));
+    const std::int64_t rows = n / 65536 + 1;
+    table.push_back(
+        compressing({"compress", u8, {rows, 65536}, 0, {}, steps(0, 1, 1, 7)}, {constant(1)}, rows)
+            .gives(steps(0, 1, 1, 7)));
+  }
 }
 
 }  // namespace

@@ -138,14 +138,22 @@ void add_large_and_huge(Table& table) {
   table.push_back(even_histogram(samples(f32, {4099, 4097}, special(99), {.left = true}), 70001, -9,
                                  9, weights(f32)));
 
-  constexpr std::int64_t n = two_to(32);
-  table.push_back(counting_bins(bins_of(u8, {n + 9}, window(0, 1, n + 1, 2)), 2)
-                      .gives(steps(0x1p32 + 7, -0x1p32 - 5, 1, 2)));
-  table.push_back(counting_bins(bins_of(i64, {6}, steps(0x1p32 - 1, 1, 1, 3)), n + 9)
-                      .gives(window(0, 2, n - 1, 3)));
-  table.push_back(
-      even_histogram(samples(f32, {n / 2 + 1, 2}, constant(1), {.broadcast = {0}}), 2, 0, 1)
-          .gives(steps(0, 0x1p32 + 2, 1, 2)));
+  for (const std::int64_t n : huge_marks) {
+    const auto mark = static_cast<double>(n);
+    table.push_back(counting_bins(bins_of(u8, {n + 9}, window(0, 1, n + 1, 2)), 2)
+                        .gives(steps(mark + 7, -mark - 5, 1, 2)));
+    table.push_back(counting_bins(bins_of(i64, {6}, steps(mark - 1, 1, 1, 3)), n + 9)
+                        .gives(window(0, 2, n - 1, 3)));
+    table.push_back(
+        even_histogram(samples(f32, {n / 2 + 1, 2}, constant(1), {.broadcast = {0}}), 2, 0, 1)
+            .gives(steps(0, mark + 2, 1, 2)));
+    table.push_back(edged_histogram(samples(f32, {n / 2 + 1, 2}, constant(1.5), {.broadcast = {0}}),
+                                    {f32, {3}, {}, steps(0, 1, 1, 3)})
+                        .gives(steps(0, mark + 2, 1, 2)));
+    table.push_back(counting_bins(bins_of(i64, {6}, steps(mark - 1, 1, 1, 3)), n + 9,
+                                  weights(DType::float16, constant(3)))
+                        .gives(window(0, 6, n - 1, 3)));
+  }
 }
 
 }  // namespace

@@ -65,13 +65,15 @@ void add_large_and_huge(Table& table) {
   table.push_back(
       searching({op, i32, {5}}, {i32, {two_to(26) + 1}, {}, varied()}, SearchSide::right, i32));
 
-  constexpr std::int64_t n = two_to(32);
-  table.push_back(searching({op, u8, {n + 9}, {}, {}, window(1, 3, n + 1, 8)},
-                            {u8, {2}, {}, steps(1, 2, 1, 2)}, SearchSide::right, i64, false)
-                      .gives(steps(0x1p32 + 1, 8, 1, 2)));
-  table.push_back(searching({op, u8, {6}, {}, {}, steps(0, 1, 1, 6)},
-                            {u8, {n + 9}, {}, steps(0, 1, 1, 7)}, SearchSide::left, i32)
-                      .gives(steps(0, 1, 1, 7)));
+  for (const std::int64_t n : huge_marks) {
+    const auto mark = static_cast<double>(n);
+    table.push_back(searching({op, u8, {n + 9}, {}, {}, window(1, 3, n + 1, 8)},
+                              {u8, {2}, {}, steps(1, 2, 1, 2)}, SearchSide::right, i64, false)
+                        .gives(steps(mark + 1, 8, 1, 2)));
+    table.push_back(searching({op, u8, {6}, {}, {}, steps(0, 1, 1, 6)},
+                              {u8, {n + 9}, {}, steps(0, 1, 1, 7)}, SearchSide::left, i32)
+                        .gives(steps(0, 1, 1, 7)));
+  }
 }
 
 }  // namespace

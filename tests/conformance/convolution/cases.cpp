@@ -98,6 +98,9 @@ void add_chunks(Table& table) {
   add_both(table, {.x = {5, 2, 27, 29}, .weight = {3, 2, 3, 3}, .padding = 1});
   add_both(table, {.x = {3, 9, 27, 29}, .weight = {33, 9, 2, 2}, .padding = 1});
   add_both(table, {.x = {1, 1, 1200}, .weight = {1, 1, 1100}, .padding = 3});
+  // Rows longer than a chunk, which end a little way into the next.
+  add_both(table, {.x = {2, 4, 2, 1025}, .weight = {5, 4, 3, 3}, .padding = 1});
+  add_both(table, {.x = {3, 12, 1500}, .weight = {3, 12, 3}, .padding = 1});
 }
 
 void add_layouts(Table& table) {
@@ -156,9 +159,9 @@ void add_large(Table& table) {
 }
 
 /// Image n holds n mod 7, so each result shows which image was read.
-void add_huge(Table& table) {
-  constexpr std::int64_t images = 65539;
+void add_past(Table& table, std::int64_t n) {
   constexpr std::int64_t area = 128 * 256;
+  const std::int64_t images = n / area + 3;
   Convolution conv{.dtype = f16,
                    .x = {images, 1, 128, 256},
                    .weight = {1, 1, 3, 3},
@@ -189,6 +192,17 @@ void add_huge(Table& table) {
   backward.spot = whole.spot;
   table.push_back(backward);
 
+  // Enough channels to fill a tile.
+  conv.x = {images, 64, 2, 256};
+  conv.weight = {64, 64, 1, 2};
+  conv.weight_values = constant(1.0 / 64);
+  Case tiled = conv_case(conv);
+  tiled.spot = whole.spot;
+  table.push_back(tiled);
+}
+
+void add_huge(Table& table) {
+  for (const std::int64_t n : huge_marks) add_past(table, n);
   constexpr std::int64_t length = two_to(31) + 513;
   const Layout same{.broadcast = {0, 2}};
   table.push_back(conv_case({.op = "conv1d_gradient",

@@ -62,6 +62,10 @@ void add_cases(Table& table) {
   }
   // More rows than have accumulators at one time.
   table.push_back(exact({"exact_sum", f64, {2400, 2}, 1}));
+  for (const std::int64_t n : huge_marks) {
+    table.push_back(exact({"exact_sum", DType::bfloat16, {n + 9}, {}, {}, window(0, 3, n - 2, 7)})
+                        .gives(constant(21)));
+  }
   table.push_back(
       exact({"exact_sum", f32, {two_to(33) + 1024}, {}, {.broadcast = {0}}, constant(3)})
           .gives(constant(3 * (0x1p33 + 1024))));

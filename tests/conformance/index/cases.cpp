@@ -122,33 +122,46 @@ void add_large(Table& table) {
   table.push_back(gradient({3, 5}, two_to(21) + 1, uniform(0, 3)));
 }
 
+void add_past(Table& table, std::int64_t n) {
+  constexpr DType u8 = DType::uint8;
+  const auto mark = static_cast<double>(n);
+  const Operand astride{i64, {6}, {}, steps(mark - 1, 1, 1, 3)};
+  table.push_back(indexing({"take_gradient", DType::bfloat16, {n + 9}, 0, {}, constant(1)}, astride)
+                      .gives(window(0, 2, n - 1, 3)));
+  const Case added = indexing({"index_add", u8, {n + 9}, 0, {}, constant(1)}, astride)
+                         .gives(window(1, 3, n - 1, 3));
+  table.push_back(added);
+  table.push_back(planned(added));
+  table.push_back(planned(added, Operand{i32, {6}, {}, varied()}));
+  table.push_back(indexing({"take", u8, {n + 9}, 0, {}, window(1, 3, n, 2)},
+                           {i64, {6}, {}, steps(mark - 2, 1, 1, 6)})
+                      .gives(window(1, 3, 2, 2)));
+
+  // Wide rows: of the result, of the table, and of what is summed.
+  const std::int64_t rows = n / 65536 + 2;
+  table.push_back(indexing({"take", u8, {7, 65536}, 0, {}, steps(0, 1, 65536, 7)},
+                           {i32, {rows}, {}, steps(0, 1, 1, 7)})
+                      .gives(steps(0, 1, 65536, 7)));
+  table.push_back(indexing({"index_add", u8, {rows, 65536}, 0, {}, constant(1)},
+                           {i32, {3000}, {}, constant(-2)})
+                      .gives(window(1, 3001 % 256, n, 65536)));
+  table.push_back(indexing({"index_add", u8, {2, 65536}, 0, {}, constant(1)},
+                           {i32, {rows}, {}, steps(0, 1, 1, 2)})
+                      .gives(constant(2)));
+}
+
 void add_huge(Table& table) {
-  constexpr std::int64_t n = two_to(32);
+  for (const std::int64_t n : huge_marks) add_past(table, n);
   table.push_back(indexing({"take_gradient", f32, {32769, 65536}, 0, {}, constant(1)},
                            {i32, {1}, {}, constant(32768)})
-                      .gives(window(0, 1, n / 2, 65536)));
-  table.push_back(indexing({"take_gradient", DType::bfloat16, {n + 9}, 0, {}, constant(1)},
-                           {i64, {6}, {}, steps(0x1p32 - 1, 1, 1, 3)})
-                      .gives(window(0, 2, n - 1, 3)));
+                      .gives(window(0, 1, two_to(31), 65536)));
   table.push_back(
       indexing({"take_gradient", DType::float64, {2}, 0, {.broadcast = {0}}, constant(1)},
-               {i32, {n / 2 + 3}, {}, steps(0, 1, 1, 2)})
+               {i32, {two_to(31) + 3}, {}, steps(0, 1, 1, 2)})
           .gives(steps(0x1p30 + 2, -1, 1, 2)));
-  const Case astride = indexing({"index_add", DType::uint8, {n + 9}, 0, {}, constant(1)},
-                                {i64, {6}, {}, steps(0x1p32 - 1, 1, 1, 3)})
-                           .gives(window(1, 3, n - 1, 3));
-  table.push_back(astride);
-  table.push_back(planned(astride));
-  table.push_back(planned(astride, Operand{i32, {6}, {}, varied()}));
   table.push_back(indexing({"take", f32, {262144, 8960}, 0, {}, steps(0, 1, 8960, 262144)},
                            {i32, {3}, {}, constant(255999)})
                       .gives(constant(255999)));
-  table.push_back(indexing({"take", DType::uint8, {n + 9}, 0, {}, window(1, 3, n, 2)},
-                           {i64, {6}, {}, steps(0x1p32 - 2, 1, 1, 6)})
-                      .gives(window(1, 3, 2, 2)));
-  table.push_back(indexing({"take", DType::uint8, {7, 65536}, 0, {}, steps(0, 1, 65536, 7)},
-                           {i32, {65539}, {}, steps(0, 1, 1, 7)})
-                      .gives(steps(0, 1, 65536, 7)));
 }
 
 }  // namespace

@@ -140,8 +140,7 @@ void add_large(Table& table) {
   }
 }
 
-void add_huge(Table& table) {
-  constexpr std::int64_t n = two_to(32);
+void add_past(Table& table, std::int64_t n) {
   table.push_back(
       of("mse_loss_gradient", DType::bfloat16, {n + 9}, {sum}, constant(3), {.broadcast = {0}})
           .gives(constant(0)));
@@ -151,12 +150,23 @@ void add_huge(Table& table) {
                      constant(0), {.broadcast = {0}})
                       .gives(constant(math::log(2.0F))));
 
-  // The one logit that is not -inf is past 2^32, and so is the label.
+  // The one logit that is not -inf is past the mark, and so is the label.
   table.push_back(of(fused, DType::bfloat16, {n + 9}, {},
                      window(-std::numeric_limits<double>::infinity(), 5, n + 3, 1))
                       .in_place(0)
                       .gives(constant(0)));
-  table.back().inputs[1].values = constant(n + 3);
+  table.back().inputs[1].values = constant(static_cast<double>(n + 3));
+
+  const Dims wide{n / 65536 + 1, 65536};
+  table.push_back(of("nll_loss", DType::bfloat16, wide, {none}, steps(-1, -1, 65536, 101))
+                      .gives(steps(1, 1, 1, 101)));
+  Case gradient = of("nll_loss_gradient", DType::bfloat16, wide, {none});
+  gradient.inputs[0].values = constant(65530);
+  gradient.inputs[1].values = constant(1);
+  gradient.spot = [](std::int64_t i) {
+    return encode(DType::bfloat16, i % 65536 == 65530 ? -1.0 : 0.0);
+  };
+  table.push_back(gradient);
 }
 
 }  // namespace
@@ -167,7 +177,7 @@ void add_loss_cases(Table& table) {
   add_lengths(table);
   add_layouts(table);
   add_large(table);
-  add_huge(table);
+  for (const std::int64_t n : huge_marks) add_past(table, n);
 }
 
 }  // namespace ulpzero::conformance

@@ -122,18 +122,19 @@ void add_large(Table& table) {
 }
 
 void add_huge(Table& table) {
-  constexpr std::int64_t n = two_to(32);
   table.push_back(of("softmax", f32, {{669, 128, 50259}, 2}, constant(0))
                       .in_place(0)
                       .gives(constant(1 / 50259.0F)));
-  table.push_back(of("log_softmax", f32, {{n / 2 - 1}, 0}, constant(0), {.broadcast = {0}})
+  table.push_back(of("log_softmax", f32, {{two_to(31) - 1}, 0}, constant(0), {.broadcast = {0}})
                       .gives(constant(-math::log(0x1p31F))));
-  table.push_back(of("softmax", DType::bfloat16, {{n + 9}, 0}, window(-infinity, 5, n - 2, 4))
-                      .in_place(0)
-                      .gives(window(0, 0.25, n - 2, 4)));
-  table.push_back(of("softmax", DType::bfloat16, {{n / 2 + 3, 2}, 1}, steps(0, 1000, 1, 2))
-                      .in_place(0)
-                      .gives(steps(0, 1, 1, 2)));
+  for (const std::int64_t n : huge_marks) {
+    table.push_back(of("softmax", DType::bfloat16, {{n + 9}, 0}, window(-infinity, 5, n - 2, 4))
+                        .in_place(0)
+                        .gives(window(0, 0.25, n - 2, 4)));
+    table.push_back(of("softmax", DType::bfloat16, {{n / 2 + 3, 2}, 1}, steps(0, 1000, 1, 2))
+                        .in_place(0)
+                        .gives(steps(0, 1, 1, 2)));
+  }
 }
 
 }  // namespace

@@ -150,10 +150,13 @@ void add_large(Table& table) {
 void add_huge(Table& table) {
   constexpr NormVariant exact{.eps = 0, .weight = false, .bias = false};
   const Values signs = steps(-1, 2, 1, 2);
-  for (const std::string op : {"layer_norm", "batch_norm"}) {
-    table.push_back(of(op, DType::bfloat16, rows(op, 1, two_to(32) + 2), exact, steps(3, 4, 1, 2))
-                        .in_place(0)
-                        .gives(signs));
+  for (const std::int64_t n : huge_marks) {
+    for (const std::string op : {"layer_norm", "batch_norm"}) {
+      for (const Geometry& geometry : {rows(op, 1, n + 2), rows(op, n / 256 + 1, 256)}) {
+        table.push_back(
+            of(op, DType::bfloat16, geometry, exact, steps(3, 4, 1, 2)).in_place(0).gives(signs));
+      }
+    }
   }
 }
 

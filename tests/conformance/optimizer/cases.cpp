@@ -53,9 +53,10 @@ void add_optimizer_cases(Table& table) {
   }
   add(both({37, 64}, f32, varied(), {.broadcast = {0}}));
 
-  const Call huge{"sgd_step", DType::float16,     {two_to(32) + 3},
-                  {},         {.broadcast = {0}}, constant(3)};
-  table.push_back(sgd_case(huge, {.lr = 0.5}).gives(constant(1.5)));
+  for (const std::int64_t n : huge_marks) {
+    const Call huge{"sgd_step", DType::float16, {n + 3}, {}, {.broadcast = {0}}, constant(3)};
+    table.push_back(sgd_case(huge, {.lr = 0.5}).gives(constant(1.5)));
+  }
 
   for (const std::int64_t size : {two_to(10), two_to(25)}) {
     for (Case c : both({size}, f32, normal())) table.push_back(c.extra_row());

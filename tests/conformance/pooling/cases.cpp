@@ -145,17 +145,30 @@ void add_sizes(Table& table) {
   add_adaptive(table, {{2, 3, 4, 4}}, {0, 2});
 }
 
-/// Past 2^32 elements, in many planes and in one.
-void add_huge(Table& table) {
+void add_past(Table& table, std::int64_t n) {
   constexpr DType f16 = DType::float16;
-  for (const Dims& shape : {Dims{1025, 4, 1024, 1024}, {1, 1, 65540, 65536}}) {
-    const Values by_rows = steps(0, 1, 2 * shape[3], 509);
-    const Values pooled = steps(0, 1, shape[3] / 2, 509);
+  const Dims planes{n / two_to(24) + 1, 16, 1024, 1024};
+  for (Images images : {Images{planes, channels_last, f16},
+                        {planes, {}, f16},
+                        {{1, 1, n / 65536 + 4, 65536}, {}, f16}}) {
+    const std::int64_t width = images.shape[3];
+    const Values pooled = steps(0, 1, width / 2, 509);
+    images.values = steps(0, 1, 2 * width, 509);
     for (const char* op : {"max_pool2d", "avg_pool2d"})
-      table.push_back(pooling({op, f16, shape, {}, {}, by_rows}).gives(pooled));
-    table.push_back(pooling({"avg_pool2d_gradient", f16, shape, {}, {}, pooled})
-                        .gives(steps(0, 0.25, 2 * shape[3], 509)));
+      table.push_back(pooling(images.call(op)).gives(pooled));
+    images.values = pooled;
+    table.push_back(
+        pooling(images.call("avg_pool2d_gradient")).gives(steps(0, 0.25, 2 * width, 509)));
   }
+  table.push_back(
+      pooling({"adaptive_avg_pool2d", f16, planes, {}, {}, steps(0, 1, two_to(20), 7)}, {1})
+          .gives(steps(0, 1, 1, 7)));
+
+  // Each plane is one window, whose last element is its greatest.
+  Case routed = pooling({"max_pool2d_gradient", f16, {n / 64 + 1, 8, 8}, {}, {}, constant(3)}, {8});
+  routed.inputs[1] = {i64, routed.inputs[1].shape, {}, constant(63)};
+  routed.spot = [](std::int64_t i) { return encode(f16, i % 64 == 63 ? 3.0 : 0.0); };
+  table.push_back(routed);
 }
 
 }  // namespace
@@ -165,7 +178,7 @@ void add_pooling_cases(Table& table) {
   add_options(table);
   add_layouts(table);
   add_sizes(table);
-  add_huge(table);
+  for (const std::int64_t n : huge_marks) add_past(table, n);
 }
 
 }  // namespace ulpzero::conformance

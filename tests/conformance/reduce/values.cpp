@@ -110,18 +110,32 @@ void add_closed_forms(Table& table) {
   table.push_back(of("mean", f32, {838'860'800}, {}, constant(1)).gives(constant(1)));
 }
 
-void add_huge(Table& table) {
+void add_past(Table& table, std::int64_t n) {
   constexpr DType u8 = DType::uint8;
-  constexpr std::int64_t n = two_to(32);
-  table.push_back(of("argmax", u8, {n}, {}, window(0, 1, n - 1, 1)).gives(constant(0x1p32 - 1)));
-  table.push_back(of("argmax", DType::bfloat16, {n + 9}, {}, window(0, 1, n + 2, 5))
-                      .gives(constant(0x1p32 + 2)));
+  const auto mark = static_cast<double>(n);
+  const double rows = mark / 65536 + 1;
   table.push_back(
-      of("sum", u8, {n + 1000}, {}, window(1, 3, n, 1000)).gives(constant(0x1p32 + 3000)));
+      of("argmax", DType::bfloat16, {n + 9}, {}, window(0, 1, n + 2, 5)).gives(constant(mark + 2)));
+  table.push_back(
+      of("sum", u8, {n + 1000}, {}, window(1, 3, n, 1000)).gives(constant(mark + 3000)));
   table.push_back(
       of("max", u8, {n / 2 + 3, 2}, 1, window(1, 3, n + 1, 2)).gives(window(1, 3, n / 2, 2)));
+  table.push_back(of("sum", u8, {n / 65536 + 1, 65536}, 0, window(1, 3, n + 5, 7))
+                      .gives(window(rows, rows + 2, 5, 7)));
+  table.push_back(reduction({"sum",
+                             DType::bfloat16,
+                             {n / 65536 + 1024, 65536},
+                             {},
+                             {.left = true},
+                             window(1, 3, n, two_to(26))})
+                      .gives(constant(mark + 3 * 0x1p26)));
+}
+
+void add_huge(Table& table) {
+  for (const std::int64_t n : huge_marks) add_past(table, n);
+  constexpr std::int64_t n = two_to(32);
   table.push_back(
-      of("sum", u8, {65537, 65536}, 0, window(1, 3, n + 5, 7)).gives(window(65537, 65539, 5, 7)));
+      of("argmax", DType::uint8, {n}, {}, window(0, 1, n - 1, 1)).gives(constant(0x1p32 - 1)));
   const auto ones = [](std::int64_t count) {
     return reduction({"sum", DType::float64, {count}, {}, {.broadcast = {0}}, constant(1)})
         .gives(constant(static_cast<double>(count)));

@@ -153,21 +153,22 @@ void add_large(Table& table) {
 }
 
 void add_huge(Table& table) {
-  constexpr std::int64_t n = two_to(32);
   const Values ramp = steps(0, 1, 1, 1000003);
   table.push_back(of(sum, f32, {{309504, 1, 16384}, 1}, ramp, {}).gives(ramp));
   table.push_back(of(sum, DType::float64, {{29, 150039552}, 1}, constant(1), {})
                       .in_place(0)
                       .gives(steps(1, 1, 1, 150039552)));
-  table.push_back(
-      scanning({sum, DType::int32, {n + 9}, 0, {.broadcast = {0}}, constant(3)}, exclusive)
-          .gives(steps(0, 3, 1, n + 9)));
-  table.push_back(of(max, DType::uint8, {{n + 16}, 0}, window(1, 7, 5, 1), reverse)
-                      .in_place(0)
-                      .gives(window(1, 7, 0, 6)));
-  table.push_back(of(sum, f32, {{n / 2 + 3, 2}, 0}, window(0, 5, n - 2, 2), {})
-                      .in_place(0)
-                      .gives(window(0, 5, n - 2, 8)));
+  for (const std::int64_t n : huge_marks) {
+    table.push_back(
+        scanning({sum, DType::int32, {n + 9}, 0, {.broadcast = {0}}, constant(3)}, exclusive)
+            .gives(steps(0, 3, 1, n + 9)));
+    table.push_back(of(max, DType::uint8, {{n + 16}, 0}, window(1, 7, 5, 1), reverse)
+                        .in_place(0)
+                        .gives(window(1, 7, 0, 6)));
+    table.push_back(of(sum, f32, {{n / 2 + 3, 2}, 0}, window(0, 5, n - 2, 2), {})
+                        .in_place(0)
+                        .gives(window(0, 5, n - 2, 8)));
+  }
 }
 
 }  // namespace

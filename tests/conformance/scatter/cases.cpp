@@ -138,30 +138,33 @@ void add_large(Table& table) {
                anywhere({2, 140001, 12}, 70001, i32, {.broadcast = {2}}));
 }
 
-void add_huge(Table& table) {
-  constexpr std::int64_t n = two_to(32);
+void add_past(Table& table, std::int64_t n) {
   constexpr DType byte = DType::uint8;
   const auto ones_into_twos = [](Case c) {
     c.inputs[0].values = constant(1);
     return c;
   };
-  const Operand astride{i64, {90}, {}, steps(0x1p32 - 1, 1, 1, 3)};
+  const Operand astride{i64, {90}, {}, steps(static_cast<double>(n - 1), 1, 1, 3)};
   table.push_back(
       ones_into_twos(scattering({"scatter", byte, {n + 9}, 0, {}, constant(2)}, astride))
           .gives(window(2, 1, n - 1, 3)));
   table.push_back(
       ones_into_twos(scattering({"scatter_reduce", byte, {n + 9}, 0, {}, constant(2)}, astride))
           .gives(window(2, 32, n - 1, 3)));
+  const std::int64_t rows = n / 65536 + 3;
   // Each line of 65536 gets 40 ones at its last element.
   for (const char* const op : {"scatter", "scatter_reduce"}) {
-    Case c = ones_into_twos(scattering({op, byte, {65539, 65536}, 1, {}, constant(2)},
-                                       {i32, {65539, 40}, {}, constant(-1)}));
+    Case c = ones_into_twos(scattering({op, byte, {rows, 65536}, 1, {}, constant(2)},
+                                       {i32, {rows, 40}, {}, constant(-1)}));
     c.spot = [last = c.op == "scatter" ? 1U : 42U](std::int64_t i) {
       return i % 65536 == 65535 ? last : 2U;
     };
     table.push_back(c);
   }
-  table.push_back(taking_along({"take_along_axis", byte, {65539, 7}, 1, {}, steps(0, 1, 1, 7)},
+  table.push_back(ones_into_twos(scattering({"scatter", byte, {rows, 65536}, 0, {}, constant(2)},
+                                            {i32, {40, 65536}, {.broadcast = {1}}, constant(-3)}))
+                      .gives(window(2, 1, n, 65536)));
+  table.push_back(taking_along({"take_along_axis", byte, {rows, 7}, 1, {}, steps(0, 1, 1, 7)},
                                {i32, {1, 65541}, {}, steps(0, 1, 1, 7)})
                       .gives(steps(0, 1, 1, 7)));
 }
@@ -175,7 +178,7 @@ void add_scatter_cases(Table& table) {
   add_lines(table);
   add_repeated(table);
   add_large(table);
-  add_huge(table);
+  for (const std::int64_t n : huge_marks) add_past(table, n);
 }
 
 }  // namespace ulpzero::conformance

@@ -155,8 +155,14 @@ void add_large_and_huge(Table& table) {
                       .gives(window(1, 3, 2, 1)));
   table.push_back(huge({"segment_min", DType::uint8, {0}, 0, {}, steps(0, 1, 1, 7)}, n, 1)
                       .gives(steps(0, 1, 1, 7)));
-  table.push_back(huge({scan, DType::float16, {0}, 0, same, constant(1)}, n / 1000, 2001)
-                      .gives(steps(1, 1, 1, 2001)));
+  for (const std::int64_t mark : huge_marks) {
+    table.push_back(huge({scan, DType::float16, {0}, 0, same, constant(1)}, mark / 2000, 2001)
+                        .gives(steps(1, 1, 1, 2001)));
+    table.push_back(
+        huge({"segment_max", DType::uint8, {0, 65536}, 0, {}, window(1, 3, mark + 5, 7)}, 3,
+             mark / 65536 / 3 + 1)
+            .gives(window(1, 3, two_to(17) + 5, 7)));
+  }
 }
 
 Call product(DType type, const Dims& columns, const Values& values = varied()) {
@@ -221,11 +227,15 @@ void add_sparse_cases(Table& table) {
                 scattered(lopsided(two_to(24), two_to(24)), 70001));
   add_both_ways(table, product(f32, {67}), scattered(power_law(70001, 700001), 70001));
 
-  Pattern ones = scattered(even(2, two_to(32) + 6).stored_as(i64), 1);
-  ones.layout = {.broadcast = {0}};
-  Case c = sparse_product(product(DType::float64, {}, constant(1)), ones);
-  c.inputs[1] = {i32, c.inputs[1].shape, ones.layout, constant(0)};
-  table.push_back(c.gives(constant(0x1p31 + 3)));
+  for (const std::int64_t n : huge_marks) {
+    Pattern ones = scattered(even(2, n + 6).stored_as(i64), 1);
+    ones.layout = {.broadcast = {0}};
+    for (const bool checked_once : {false, true}) {
+      Case c = sparse_product(product(DType::float64, {}, constant(1)), ones, checked_once);
+      c.inputs[1] = {i32, c.inputs[1].shape, ones.layout, constant(0)};
+      table.push_back(c.gives(constant(static_cast<double>(n) / 2 + 3)));
+    }
+  }
 }
 
 }  // namespace ulpzero::conformance

@@ -1,3 +1,4 @@
+#include <ulpzero/tests/conformance/reference.hpp>
 #include <ulpzero/tests/conformance/selection/selection.hpp>
 
 namespace ulpzero::conformance {
@@ -84,10 +85,23 @@ void add_categorical(Table& table) {
   table.push_back(many);
 }
 
+/// Many short permutations. The reference makes just the one that holds a position.
+void add_past(Table& table, std::int64_t n) {
+  constexpr std::int64_t length = 52;
+  Case c = permutation_case({"random_permutation", DType::int32, {n / length + 1, length}});
+  c.spot = [](std::int64_t i) {
+    Answer row({DType::int32, {length}});
+    permutation_reference(static_cast<std::uint64_t>(i - i % length), 0, row);
+    return row.buffer().at(i % length);
+  };
+  table.push_back(c);
+}
+
 }  // namespace
 
 void add_sampling_cases(Table& table) {
   add_permutations(table);
+  for (const std::int64_t n : huge_marks) add_past(table, n);
   add_categorical(table);
 }
 

@@ -125,15 +125,17 @@ void add_big(Table& table) {
   table.push_back(top_k_case({"top_k", DType::float16, {900, 70001}, 0}, {4}));
 
   // The values show whether elements past 2^31 and 2^32 were found.
-  for (const std::int64_t past : {two_to(31), two_to(32)}) {
-    table.push_back(picking(DType::uint8, {past + 1000}, {20}, window(1, 9, past + 500, 10))
-                        .gives(steps(9, -8, 10, 2)));
+  for (const std::int64_t n : huge_marks) {
+    for (const std::int64_t k : {20, 1000000}) {
+      table.push_back(picking(DType::uint8, {n + 1000}, {k}, window(1, 9, n + 500, 10))
+                          .gives(window(1, 9, 0, 10)));
+    }
+    table.push_back(picking(DType::uint8, {n / 65536 + 1, 65536}, {1}, steps(0, 1, 65536, 101))
+                        .gives(steps(0, 1, 1, 101)));
   }
   table.push_back(
       top_k_case({"top_k", f32, {two_to(39)}, {}, {.broadcast = {0}}, constant(2)}, {30})
           .gives(constant(2)));
-  table.push_back(picking(DType::uint8, {65537, 65536}, {1}, steps(0, 1, 65536, 101))
-                      .gives(steps(0, 1, 1, 101)));
 }
 
 }  // namespace

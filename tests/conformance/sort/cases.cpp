@@ -121,18 +121,20 @@ void add_large(Table& table) {
                           {.values = f64, .in_place = true}));
 }
 
-void add_huge(Table& table) {
+void add_past(Table& table, std::int64_t mark) {
   // Each of 128 values, in turn, so many times.
-  constexpr std::int64_t repeats = two_to(25) + 1;
-  constexpr std::int64_t n = 128 * repeats;
+  const std::int64_t repeats = mark / 128 + 1;
+  const std::int64_t n = 128 * repeats;
   const Values cycle = steps(127, -1, 1, 128);
   for (const DType type : {u8, DType::float16})
     table.push_back(sorting({"sort", type, {n}, 0, {}, cycle}).gives(steps(0, 1, repeats, 128)));
   table.push_back(sorting({"argsort", u8, {n}, 0, {}, cycle}));
-  table.back().spot = [](std::int64_t position) {
+  table.back().spot = [repeats](std::int64_t position) {
     return static_cast<std::uint64_t>(position % repeats * 128 + 127 - position / repeats);
   };
-  table.push_back(sorting({"sort", u8, {two_to(31) + 1, 2}, -1, {}, steps(1, -1, 1, 2)})
+  table.push_back(
+      sorting({"sort", u8, {mark / 65536 + 1, 65536}, -1, {}, cycle}).gives(steps(0, 1, 512, 128)));
+  table.push_back(sorting({"sort", u8, {mark / 2 + 1, 2}, -1, {}, steps(1, -1, 1, 2)})
                       .gives(steps(0, 1, 1, 2)));
 }
 
@@ -144,7 +146,7 @@ void add_sort_cases(Table& table) {
   add_axes_and_layouts(table);
   add_reported(table);
   add_large(table);
-  add_huge(table);
+  for (const std::int64_t mark : huge_marks) add_past(table, mark);
 }
 
 }  // namespace ulpzero::conformance
