@@ -31,6 +31,7 @@ target_link_libraries(ulpzero_tool_settings INTERFACE
   CLI11::CLI11 nlohmann_json::nlohmann_json $<LINK_ONLY:OpenMP::OpenMP_CXX>)
 
 ulpzero_glob(tools_sources tests/conformance perf)
+list(FILTER tools_sources EXCLUDE REGEX "/perf/peers/[^/]+$")
 add_library(ulpzero_tools STATIC)
 target_link_libraries(ulpzero_tools PUBLIC ulpzero ulpzero_tool_settings)
 ulpzero_target_sources(ulpzero_tools SOURCES ${tools_sources} USES ulpzero_tool_settings)

@@ -48,7 +48,10 @@ double seconds_back_to_back(Executor exec, const Work& work, double budget) {
   const double batch_seconds = std::min(4e-3, budget / 10);
   std::int64_t calls = 1;
   const auto batch = [&] { return seconds_of(exec, work, calls); };
-  if (const double once = batch(); once > budget) return once;
+  if (double once = batch(); once > budget) {
+    if (once < 10 * budget) once = std::min(once, batch());  // It may have been interrupted.
+    if (once > budget) return once;
+  }
   // Twice, so that one interruption cannot leave the batches short.
   while (batch() < batch_seconds || batch() < batch_seconds) calls *= 2;
   return median(batch, budget - seconds_since(start)) / static_cast<double>(calls);

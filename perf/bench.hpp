@@ -20,7 +20,7 @@ class Bench {
  public:
   /// Measures the copy bandwidth of `exec`, which is Executor::device() or Executor::host(). If
   /// `cold`, calls are timed one by one from a flushed cache; otherwise back to back. A row
-  /// takes about `budget` seconds at most, and a call that is longer than that is timed once.
+  /// takes about `budget` seconds at most, and a longer call is timed once or twice.
   Bench(Executor exec, bool cold, double budget);
 
   /// Bytes read plus bytes written.

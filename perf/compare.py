@@ -103,7 +103,9 @@ def run_bench(arguments: argparse.Namespace, inputs: str, log: Path) -> Report:
 
 
 def start_worker(arguments: argparse.Namespace) -> "Worker":
-    sys.path.append(str(arguments.ulpzero.absolute().parents[1] / "python"))
+    sys.path += [
+        str(arguments.ulpzero.absolute().parents[1] / part) for part in ("python", "peers")
+    ]
     try:
         from worker import Worker  # Only now, since PyTorch reads its thread count as it loads.
     except ImportError as error:

@@ -9,7 +9,7 @@ FEWEST_BATCHES = 3
 
 
 def median_microseconds(peer: Peer, call: Call, budget: float) -> float:
-    """Of a call that has run before. One that takes more than `budget` seconds is timed once."""
+    """Of a call that has run before. One that takes over `budget` seconds is not batched."""
 
     def seconds(calls: int) -> float:
         start = time.perf_counter()
@@ -22,7 +22,10 @@ def median_microseconds(peer: Peer, call: Call, budget: float) -> float:
     # A batch is long enough to hide the wait for the device that ends it.
     shortest = min(4e-3, budget / 10)
     calls = 1
-    if (once := seconds(calls)) > budget:
+    once = seconds(calls)
+    if budget < once < 10 * budget:  # It may have been interrupted.
+        once = min(once, seconds(calls))
+    if once > budget:
         return once * 1e6
     # Twice, so that one interruption cannot leave the batches short.
     while seconds(calls) < shortest or seconds(calls) < shortest:

@@ -13,7 +13,7 @@ from peers import Row
 def serve(pipe: Connection, other_end: Connection, setting: tuple[list[str], str, float]) -> None:
     other_end.close()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    warnings.simplefilter("ignore", UserWarning)  # Such as advice to use other layouts.
+    warnings.simplefilter("ignore")  # Such as advice to use other layouts.
     judge = Judge(*setting)
     pipe.send({name: peer.version for name, peer in judge.peers.items()})
     while True:

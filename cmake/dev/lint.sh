@@ -13,7 +13,8 @@ project_files() {
 reformat() {
   install_packages "clang-format-$llvm"
   install_python_tools
-  project_files '*.cpp' '*.hpp' '*.[ch]' | xargs "clang-format-$llvm" -i
+  project_files '*.cpp' '*.hpp' '*.[ch]' '*.cu' |
+    xargs "clang-format-$llvm" -i
   ruff check --select I --fix --quiet
   ruff format --quiet
 }
@@ -42,7 +43,8 @@ lint() {
   sed -i 's/--amdgpu-target=/--offload-arch=/' build/ci-hip/compile_commands.json
   local gpu=('backends/gpu/*.cpp' 'backends/hip/*.cpp') status=0
 
-  project_files '*.cpp' '*.hpp' '*.[ch]' | xargs "clang-format-$llvm" --dry-run --Werror || status=1
+  project_files '*.cpp' '*.hpp' '*.[ch]' '*.cu' |
+    xargs "clang-format-$llvm" --dry-run --Werror || status=1
   ruff format --check --quiet || status=1
   ruff check --quiet || status=1
   mypy || status=1

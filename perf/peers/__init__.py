@@ -13,7 +13,11 @@ PEERS = {
     "torch.deterministic": "torch_peer.TorchDeterministic",
     "torch.compile": "torch_peer.TorchCompiled",
     "jax": "jax_peer.Jax",
+    "cupy": "array_peers.CuPy",
+    "cupy.cub": "array_peers.CuPyWithCub",
+    "cub": "native_peers.Cub",
     "numpy": "array_peers.NumPy",
+    "kokkos": "native_peers.Kokkos",
 }
 
 # The peers that compile each row are timed on these alone. Sorts compile to their eager kernels.

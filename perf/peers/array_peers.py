@@ -95,3 +95,29 @@ class NumPy(Peer):
         if isinstance(value, np.generic):
             value = np.array(value)
         return super().results(row, value, outputs)
+
+
+class CuPy(NumPy):
+    """With its own kernels alone."""
+
+    accelerators: tuple[str, ...] = ()
+
+    def __init__(self, device: str) -> None:
+        if device != "cuda":
+            raise RuntimeError("CuPy needs a GPU")
+        import cupy
+
+        self.xp, self.version = cupy, str(cupy.__version__)
+
+    def calls(self, row: Row, inputs: Tensors, outputs: Tensors) -> list[Call]:
+        self.xp.get_default_memory_pool().free_all_blocks()  # The others allocate too.
+        self.xp._core.set_routine_accelerators(self.accelerators)
+        self.xp._core.set_reduction_accelerators(self.accelerators)
+        return super().calls(row, inputs, outputs)
+
+    def wait(self, value: Any) -> None:
+        self.xp.cuda.runtime.deviceSynchronize()
+
+
+class CuPyWithCub(CuPy):
+    accelerators = ("cub",)

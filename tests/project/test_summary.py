@@ -20,8 +20,8 @@ class Queue(Peer):
         self.queued = 0
 
 
-@pytest.mark.parametrize(("seconds", "most"), [(2e-6, 0.11), (0.004, 0.11), (0.4, 0.41)])
-def test_a_call_is_timed_within_the_budget_or_once(monkeypatch, seconds, most):
+@pytest.mark.parametrize(("seconds", "most"), [(2e-6, 0.11), (0.004, 0.11), (0.4, 0.81), (2, 2.01)])
+def test_a_call_is_timed_within_the_budget_unless_it_is_longer(monkeypatch, seconds, most):
     peer = Queue()
     monkeypatch.setattr(timing.time, "perf_counter", lambda: peer.now)
     time_us = timing.median_microseconds(peer, lambda: peer.add(seconds), budget=0.1)
