@@ -2,6 +2,7 @@
 // tiles must be known to the compiler, and are in cpu/shapes.hpp and gpu/shapes.hpp.
 #pragma once
 
+#include <ulpzero/backends/cpu/registers.hpp>
 #include <ulpzero/core/integer.hpp>
 
 namespace ulpzero::detail {
@@ -33,7 +34,7 @@ inline constexpr Tuning cpu_tuning{.team_threads = 1,
                                    .teams_per_unit = 8,
                                    .thread_grain = 1 << 15,
                                    .across_threads = 1,
-                                   .short_row = 8,
+                                   .short_row = register_bytes == 64 ? 48 : 24,
                                    .serial_tiles = 256,
                                    .whole_tiles = 4096,
                                    .patch_bytes = 512,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
 #include <ulpzero/backends/band_layout.hpp>
 #include <ulpzero/backends/kernel.hpp>
@@ -114,12 +113,7 @@ class Band {
 
 template <class T>
 ULPZERO_FN Simd<T> load_rows(const T* from, int log_span) {
-  if (log_span != 0) return Simd<T>(*from);
-  Simd<T> values;
-  for (int p = 0; p < values.parts; ++p) {
-    std::memcpy(&values.part[p], from + p * values.width, register_bytes);
-  }
-  return values;
+  return log_span != 0 ? Simd<T>(*from) : load_values(from);
 }
 
 template <class T>
@@ -128,9 +122,7 @@ ULPZERO_FN void store_rows(T* to, const Simd<T>& values, int log_span) {
     *to = values.lane(0);
     return;
   }
-  for (int p = 0; p < values.parts; ++p) {
-    std::memcpy(to + p * values.width, &values.part[p], register_bytes);
-  }
+  store_values(to, values);
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

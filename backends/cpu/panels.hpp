@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
-#include <utility>
+#include <type_traits>
 
+#include <ulpzero/backends/cpu/transpose.hpp>
 #include <ulpzero/backends/kernel.hpp>
 #include <ulpzero/backends/product_tables.hpp>
 
@@ -18,44 +18,6 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 #define ULPZERO_APART [[gnu::noinline, gnu::flatten]]
 #endif
 
-template <class C>
-using Square = Simd<C>[lane_count];
-
-/// Lanes of two registers: i < width names those of `low`.
-template <int distance, bool upper, class C, int... i>
-ULPZERO_FN Register<C> interleave(Register<C> low, Register<C> high,
-                                  std::integer_sequence<int, i...> /*lanes*/) {
-  constexpr int own = upper ? distance : 0;
-#if __has_builtin(__builtin_shufflevector)
-  return __builtin_shufflevector(
-      low, high, (((i & ~distance) | own) + ((i & distance) != 0 ? sizeof...(i) : 0))...);
-#else
-  return Register<C>{((i & distance) != 0 ? high : low)[(i & ~distance) | own]...};
-#endif
-}
-
-template <int distance = lane_count / 2, class C>
-ULPZERO_FN void transpose(Square<C>& square) {
-  constexpr int width = Simd<C>::width;
-  constexpr std::make_integer_sequence<int, width> lanes;
-  ULPZERO_UNROLL
-  for (int i = 0; i < lane_count; ++i) {
-    if ((i & distance) != 0) continue;
-    Simd<C>& low = square[i];
-    Simd<C>& high = square[i + distance];
-    if constexpr (distance == width) {
-      std::swap(low.part[1], high.part[0]);
-    } else {
-      for (int p = 0; p < low.parts; ++p) {
-        const Register<C> first = interleave<distance, false, C>(low.part[p], high.part[p], lanes);
-        high.part[p] = interleave<distance, true, C>(low.part[p], high.part[p], lanes);
-        low.part[p] = first;
-      }
-    }
-  }
-  if constexpr (distance > 1) transpose<distance / 2>(square);
-}
-
 template <class W>
 ULPZERO_FN const W* element_at(std::uintptr_t address) {
   return reinterpret_cast<const W*>(address);  // NOLINT(performance-no-int-to-ptr)
@@ -64,19 +26,17 @@ ULPZERO_FN const W* element_at(std::uintptr_t address) {
 /// Consecutive elements in the chosen lanes, and zeros in the others, whose memory is not touched.
 template <class W>
 ULPZERO_FN Simd<Word<W>> load_where(std::uintptr_t address, const SimdMask<4>& chosen) {
-#if defined(__AVX2__)
+#if defined(ULPZERO_MASKED_MOVES)
+  return load_chosen(element_at<W>(address),
+                     _mm512_test_epi32_mask((__m512i)chosen.part[0], (__m512i)chosen.part[0]));
+#else
+#if defined(__AVX2__) && !defined(__AVX512F__)
   if constexpr (sizeof(W) >= 4) {
     const auto mask = convert<std::make_signed_t<W>>(chosen);
     Simd<W> lanes;
     for (int p = 0; p < lanes.parts; ++p) {
       const int* const from = element_at<int>(address + std::uintptr_t{register_bytes} * p);
-#if defined(__AVX512F__)
-      const auto words = (__m512i)mask.part[p];
-      lanes.part[p] =
-          (Register<W>)_mm512_maskz_loadu_epi32(_mm512_test_epi32_mask(words, words), from);
-#else
       lanes.part[p] = (Register<W>)_mm256_maskload_epi32(from, (__m256i)mask.part[p]);
-#endif
     }
     return lanes;
   }
@@ -88,6 +48,7 @@ ULPZERO_FN Simd<Word<W>> load_where(std::uintptr_t address, const SimdMask<4>& c
     if (chosen.lane(i) != 0) buffer[i] = *element_at<W>(address + i * sizeof(W));
   }
   return load_lanes(buffer);
+#endif
 }
 
 /// Lanes whose elements are consecutive in memory: those in one row of an image, say.
@@ -173,16 +134,6 @@ struct Panels {
     return data + i * pitch + column / width * panel + column % width;
   }
 };
-
-template <class C>
-ULPZERO_FN Simd<C> load_values(const C* from) {
-  return reinterpret<C>(load_lanes(reinterpret_cast<const Word<C>*>(from)));
-}
-
-template <class C>
-ULPZERO_FN void store_values(C* to, const Simd<C>& values) {
-  store_lanes(reinterpret_cast<Word<C>*>(to), reinterpret<Word<C>>(values));
-}
 
 /// Lanes read along `along`. Element (i, j) of `to` gets entry i of `across` and entry j of
 /// `along`, or the reverse if `turned`. Only then may the factor skip.

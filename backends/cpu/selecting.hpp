@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include <ulpzero/backends/compacting.hpp>
+#include <ulpzero/backends/cpu/transpose.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -45,22 +46,6 @@ struct Select {
 
 }  // namespace shapes
 
-/// Transposes each square of lane_count registers, by swapping ever larger parts.
-template <int distance = 1, class W, int count>
-ULPZERO_FN void transpose_squares(W (&words)[count]) {
-  if constexpr (distance < lane_count) {
-    ULPZERO_UNROLL
-    for (int i = 0; i < count; ++i) {
-      if ((i & distance) != 0) continue;
-      const W lower = words[i];
-      const W upper = words[i + distance];
-      words[i] = select_by_lane<distance>(shuffle_xor<distance>(upper), lower);
-      words[i + distance] = select_by_lane<distance>(upper, shuffle_xor<distance>(lower));
-    }
-    transpose_squares<2 * distance>(words);
-  }
-}
-
 template <class T, class W, int run, class From, class Last>
 ULPZERO_FN void load_runs(W (&words)[run], const From& from, const Last& last, Index step,
                           bool /*packed*/) {
@@ -78,7 +63,8 @@ ULPZERO_FN void load_runs(W (&words)[run], const From& from, const Last& last, I
     for (int i = 0; i < run; ++i) {
       words[i] = load_lanes(runs + i % lane_count * run + i / lane_count * lane_count);
     }
-    transpose_squares(words);
+    ULPZERO_UNROLL
+    for (int i = 0; i < run; i += lane_count) transpose(words + i);
   } else {
     T turned[run * lane_count];
     Stager<true, T, const T>{turned, runs}.template transpose<run>();

@@ -127,8 +127,14 @@ ULPZERO_FN Simd<To> convert_parts(const Simd<From>& x, std::integer_sequence<int
       result.part[2 * p] = Register<To>{wide[i]...};
       result.part[2 * p + 1] = Register<To>{wide[half + i]...};
     } else {
-      result.part[p] = Register<To>{static_cast<To>(x.part[2 * p][i])...,
-                                    static_cast<To>(x.part[2 * p + 1][i])...};
+      using Half = typename VectorOf<To, detail::register_bytes / 2>::Type;
+      const Half low = __builtin_convertvector(x.part[2 * p], Half);
+      const Half high = __builtin_convertvector(x.part[2 * p + 1], Half);
+#if __has_builtin(__builtin_shufflevector)
+      result.part[p] = __builtin_shufflevector(low, high, i..., (half + i)...);
+#else
+      result.part[p] = Register<To>{low[i]..., high[i]...};
+#endif
     }
   }
   return result;

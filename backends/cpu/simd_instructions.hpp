@@ -43,9 +43,38 @@ ULPZERO_LANE_OP Simd<T> fma(const Simd<T>& a, const Simd<T>& b, Simd<T> c) {
 template <class T>
 ULPZERO_LANE_OP Simd<T> sqrt(Simd<T> x) {
   for (Register<T>& each : x.part) {
+#if defined(__AVX512F__)
+    if constexpr (sizeof(T) == 4) each = _mm512_sqrt_ps(each);
+    if constexpr (sizeof(T) == 8) each = _mm512_sqrt_pd(each);
+#else
     for (int i = 0; i < x.width; ++i) each[i] = sqrt(each[i]);
+#endif
   }
   return x;
+}
+
+/// A register's worth of lanes, of 1 or 2 bytes each.
+template <class T>
+using Narrow = typename VectorOf<T, detail::register_bytes / 4 * sizeof(T)>::Type;
+
+/// With zeros. Only the plain conversion cancels against its inverse, but older GCCs take it apart.
+template <class T>
+ULPZERO_FN Register<std::uint32_t> extend(Narrow<T> narrow) {
+  using Words = Register<std::uint32_t>;
+#if defined(__AVX512F__) && (defined(__clang__) || __GNUC__ >= 16)
+  return __builtin_convertvector(narrow, Words);
+#elif defined(__AVX512F__)
+  if constexpr (sizeof(T) == 1) return (Words)_mm512_cvtepu8_epi32((__m128i)narrow);
+  if constexpr (sizeof(T) == 2) return (Words)_mm512_cvtepu16_epi32((__m256i)narrow);
+#elif defined(__AVX2__)
+  if constexpr (sizeof(T) == 1)
+    return (Words)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bit_cast<std::int64_t>(narrow)));
+  if constexpr (sizeof(T) == 2) return (Words)_mm256_cvtepu16_epi32((__m128i)narrow);
+#else
+  Words words;
+  for (int i = 0; i < Simd<float>::width; ++i) words[i] = narrow[i];
+  return words;
+#endif
 }
 
 #if defined(__AVX2__) && defined(__F16C__)
@@ -53,7 +82,8 @@ ULPZERO_LANE_OP Simd<float> from_half(const Simd<std::uint32_t>& words) {
   Simd<float> values;
   for (int p = 0; p < words.parts; ++p) {
 #if defined(__AVX512F__)
-    values.part[p] = _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)words.part[p]));
+    values.part[p] =
+        _mm512_cvtph_ps((__m256i) __builtin_convertvector(words.part[p], Narrow<std::uint16_t>));
 #else
     const auto wide = (__m256i)words.part[p];
     values.part[p] = _mm256_cvtph_ps(
@@ -64,16 +94,14 @@ ULPZERO_LANE_OP Simd<float> from_half(const Simd<std::uint32_t>& words) {
 }
 
 ULPZERO_LANE_OP Simd<std::uint32_t> to_half(const Simd<float>& values) {
-  using Words = Register<std::uint32_t>;
   Simd<std::uint32_t> words;
   for (int p = 0; p < values.parts; ++p) {
 #if defined(__AVX512F__)
-    words.part[p] =
-        (Words)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT));
+    const __m256i halves = _mm512_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT);
 #else
-    words.part[p] =
-        (Words)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT));
+    const __m128i halves = _mm256_cvtps_ph(values.part[p], _MM_FROUND_TO_NEAREST_INT);
 #endif
+    words.part[p] = extend<std::uint16_t>((Narrow<std::uint16_t>)halves);
   }
   return words;
 }

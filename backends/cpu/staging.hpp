@@ -23,4 +23,9 @@ void gather(std::uint64_t* words, const Access& access, const Stretch& at);
 void scatter(const std::uint32_t* words, const Access& access, const Stretch& at);
 void scatter(const std::uint64_t* words, const Access& access, const Stretch& at);
 
+/// The same with 16-bit elements converted. The buffer has room for a whole number of registers,
+/// and `scatter` may change it.
+void gather(float* values, const Access& access, const Stretch& at);
+void scatter(float* values, const Access& access, const Stretch& at);
+
 }  // namespace ulpzero::detail

@@ -47,16 +47,9 @@ class Strip {
 
   [[nodiscard]] ULPZERO_FN bool staged() const { return words_ == buffer_; }
 
-  /// Replaces each of the first `count` values by f(format, value), if its format is narrow.
-  template <class F>
-  ULPZERO_FN void recode(int count, const F& f) {
-    if constexpr (std::is_same_v<T, float>) {
-      with_format<T>(access_, [&](auto format) {
-        for (int v = 0; v < count && sizeof(format) == 2; ++v) {
-          store_lanes(buffer_ + v * lane_count, f(format, load_lanes(buffer_ + v * lane_count)));
-        }
-      });
-    }
+  /// As `gather` and `scatter` take it. They convert the 16-bit types to and from floats.
+  [[nodiscard]] ULPZERO_FN auto* stage() {
+    return reinterpret_cast<std::conditional_t<std::is_same_v<T, float>, float, W>*>(buffer_);
   }
 
   const Access& access_;
@@ -76,20 +69,17 @@ class InStrip : public Strip<T, Shape> {
     if (!this->staged()) return;
     if (access.step == 0 && in_one_line(access, at)) {
       buffer_[0] = static_cast<W>(access.base);
-      if (access.kind != OperandKind::constant) gather(buffer_, access, {at.first, 1, false});
+      if (access.kind != OperandKind::constant || access.bytes == 2)
+        gather(this->stage(), access, {at.first, 1, false});
       store_lanes(buffer_, Lanes<W>(buffer_[0]));
       stride_ = 0;
     } else {
       store_lanes(buffer_ + (this->values() - 1) * lane_count, Lanes<W>(0));
-      gather(buffer_, access, at);
+      gather(this->stage(), access, at);
     }
   }
 
-  ULPZERO_FN void settle() {
-    this->recode(stride_ == 0 ? 1 : this->values(), [](auto format, const auto& word) {
-      return reinterpret<W>(decode<decltype(format)>(word));
-    });
-  }
+  static void settle() {}
 
   [[nodiscard]] ULPZERO_FN StripReader<ValueOf<T>> reader() const {
     return {this->words_, stride_};
@@ -121,11 +111,7 @@ class OutStrip : Strip<T, Shape> {
   }
 
   ULPZERO_FN void store() {
-    if (!this->staged()) return;
-    this->recode(this->values(), [](auto format, const auto& word) {
-      return encode<decltype(format)>(reinterpret<float>(word));
-    });
-    scatter(this->buffer_, this->access_, this->at_);
+    if (this->staged()) scatter(this->stage(), this->access_, this->at_);
   }
 };
 

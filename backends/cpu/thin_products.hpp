@@ -71,12 +71,12 @@ ULPZERO_FN SliceMask first_of_slice(int count) { return lane_numbers() < count; 
 
 template <class C>
 ULPZERO_FN Slice<C> staged_slice(const C* from) {
-  return reinterpret<C>(load_lanes(reinterpret_cast<const Word<C>*>(from)));
+  return load_values(from);
 }
 
 template <class C>
 ULPZERO_FN void stage_slice(C* to, const Slice<C>& values) {
-  store_lanes(reinterpret_cast<Word<C>*>(to), reinterpret<Word<C>>(values));
+  store_values(to, values);
 }
 
 template <class T>
@@ -165,8 +165,10 @@ template <class T>
 ULPZERO_FN void write_slice(T* data, Index offset, Index step, int count,
                             const Slice<Compute<T>>& values) {
   const Simd<Word<T>> words = encode<T>(values);
-  if (step != 1 || count < lane_count) return write_apart(data + offset, step, count, words);
-  store_lanes(reinterpret_cast<Unsigned<sizeof(T)>*>(data + offset), words);
+  auto* const to = reinterpret_cast<Unsigned<sizeof(T)>*>(data + offset);
+  if (step == 1 && count >= lane_count) return store_lanes(to, words);
+  if (step == 1 && masked_moves) return store_first_lanes(to, words, count);
+  write_apart(data + offset, step, count, words);
 }
 
 /// For a team of many threads, which the CPU does not have.

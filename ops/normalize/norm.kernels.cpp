@@ -55,7 +55,7 @@ struct Normalize : RowProgram<T, T, Add<double>, Add<double>> {
   ULPZERO_KERNEL void end(const RowSet& rows, Stats& stats) const {
     const bool given = settings.statistics == Statistics::given;
     Wide mean = stats[0];
-    Wide variance = stats[1] / static_cast<double>(count);
+    Wide variance = rows.for_each(stats[1], [&](auto x) { return x / static_cast<double>(count); });
     Wide weight(1);
     Wide bias(-0.0);
     if (given || per_row[row_weight].present() || per_row[row_bias].present()) {
@@ -72,7 +72,8 @@ struct Normalize : RowProgram<T, T, Add<double>, Add<double>> {
       });
     }
 
-    const Wide inverse_std = Wide(1) / math::sqrt(variance + settings.eps);
+    const Wide inverse_std = rows.for_each(
+        variance, [&](auto x) { return decltype(x)(1) / math::sqrt(x + settings.eps); });
     const Wide scale = inverse_std * weight;
     stats.center = convert<C>(mean);
     stats.scale = convert<C>(scale);

@@ -159,7 +159,26 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
     ULPZERO_IN_REGISTERS
     for (int set = 0; set < sets; ++set) state.totals[set] = empty_total<Fold>();
 
-    for_tiles(state.place, [&](const Tile& tile) {
+    const auto add = [&](const Lanes<Total>& total, int set, const Tile& tile) {
+      if constexpr (in_registers) {
+        state.totals[set] = total;
+      } else if constexpr (Fold::ordered) {
+        state.totals[set] = count_in_few<Fold, shapes::counter_levels>(
+            total, static_cast<unsigned>(tile.number), tile.number + 1 == tiles,
+            [&](int level) -> auto& { return levels[level][set]; });
+      } else {
+        state.totals[set] = Fold::join(state.totals[set], total);
+      }
+    };
+
+    for_tiles(state.place, [&](Tile& tile) {
+      if constexpr (!shapes::interleaved && Program::passes == 1 && !holds && !from_partials) {
+        this->for_whole_tiles(
+            state.place, state.stats[0], tile, [&](Item(&items)[values], const TileCover& whole) {
+              const auto term = [&](int v) { return program.term(tag, items[v], state.stats[0]); };
+              add(fold_tile<Fold, Shape, false>(whole, tile.position, term), 0, tile);
+            });
+      }
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) {
         Lanes<Total> total;
@@ -174,15 +193,7 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
                 [&](int v) { return program.term(tag, items[v], state.stats[set]); });
           });
         }
-        if constexpr (in_registers) {
-          state.totals[set] = total;
-        } else if constexpr (Fold::ordered) {
-          state.totals[set] = count_in_few<Fold, shapes::counter_levels>(
-              total, static_cast<unsigned>(tile.number), tile.number + 1 == tiles,
-              [&](int level) -> auto& { return levels[level][set]; });
-        } else {
-          state.totals[set] = Fold::join(state.totals[set], total);
-        }
+        add(total, set, tile);
       }
     });
     if constexpr (joins_lanes_last<Fold, Shape>) {

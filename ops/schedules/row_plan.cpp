@@ -76,7 +76,8 @@ class Cutter {
   [[nodiscard]] Index span_for(const ShapeFacts& shape) const {
     if (!program_.any_span) {
       const bool few_rows = 2 * lanes_.extent < lane_count_;
-      const bool long_rows = length_ > call_.tuning().short_row;
+      const Index used = lesser(lanes_.extent, lane_count_);
+      const bool long_rows = length_ > call_.tuning().short_row * used / lane_count_;
       return long_rows && (lengthwise_ || few_rows) ? lane_count_ : 1;
     }
     const Index values = Index{shape.slots} * shape.pack;

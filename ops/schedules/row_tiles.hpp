@@ -39,7 +39,7 @@ struct RowTiles {
     int count;
   };
 
-  /// Calls f(tile) for each of the group's tiles.
+  /// Calls f(tile) for each of the group's tiles. It may move on by `for_whole_tiles`.
   template <class F>
   ULPZERO_KERNEL void for_tiles(const RowPlace<N>& place, const F& f) const {
     const int size = values << geometry.log_span;
@@ -66,6 +66,33 @@ struct RowTiles {
                   [&](const auto&... where) { load_tile<Shape>(words, data, where...); });
         },
         [&](int v) { return Place{v, tile.position, cover(place, set, tile.count)}; });
+  }
+
+  /// If whole tiles of one row follow in contiguous memory, calls use(items, cover) for all but the
+  /// last, and leaves `tile` at that. Finding a tile can cost a CPU more than folding it.
+  template <class Use>
+  ULPZERO_KERNEL void for_whole_tiles(const RowPlace<N>& place, const Stats& stats, Tile& tile,
+                                      const Use& use) const {
+    constexpr int size = values * lane_count;
+    constexpr TileCover whole{log2_of<lane_count>, size, 1};
+    bool contiguous = geometry.log_span == whole.log_span && place.sets == 1;
+    for (int n = row_input; n < N; ++n) contiguous = contiguous && geometry.along.step(n) == 1;
+    if (!contiguous || tile.spot.run < 2 * size) return;
+    const auto count =
+        static_cast<int>(lesser<Index>(tile.spot.run / size, place.tiles - tile.number) - 1);
+    ULPZERO_KEEP_LOOP
+    for (int i = 0; i < count; ++i, ++tile.number, tile.position += size) {
+      Item items[values];
+      inputs.template read<0>(
+          items, program, stats,
+          [&](auto& words, const auto* data, int operand) {
+            const Index origin = place.offset[operand] + tile.spot.offset[operand];
+            load_tile<Shape>(words, data, origin + Index{i} * size, 1, 0, whole);
+          },
+          [&](int v) { return Place{v, tile.position, whole}; });
+      use(items, whole);
+    }
+    geometry.along.advance(tile.spot, Index{count} * size, tile.position);
   }
 
   /// Stores the result for each of a tile's items.

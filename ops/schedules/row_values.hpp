@@ -31,6 +31,15 @@ struct RowSet {
     });
   }
 
+  /// f of each row's value. A CPU divides a scalar several times as fast as a register.
+  template <class V, class F>
+  [[nodiscard]] ULPZERO_KERNEL V for_each(const V& values, const F& f) const {
+    if constexpr (!shapes::any_span) {
+      if (log_span != 0) return V(f(lane_of(values, 0)));
+    }
+    return f(values);
+  }
+
   /// Calls f(row, lane) once for each row, in all, with one of its lanes.
   template <class F>
   ULPZERO_KERNEL void write(const F& f) const {

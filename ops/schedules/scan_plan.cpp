@@ -76,7 +76,7 @@ class Planner {
   /// One lane for each row, or all of them.
   [[nodiscard]] int choose_end_span() const {
     const bool across = lies_across(band_output) && kept_.innermost().extent >= lanes_;
-    const bool short_rows = along_.extent <= 3 * call_.tuning().short_row && rows_ > 1;
+    const bool short_rows = along_.extent <= call_.tuning().short_row && rows_ > 1;
     return across || short_rows ? 1 : lanes_;
   }
 
