@@ -1,6 +1,7 @@
 // The CPU's sizes and primitives for what gpu/pooling.hpp describes.
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include <ulpzero/backends/kernel.hpp>
@@ -15,6 +16,9 @@ struct Pooling {
   static constexpr int packed(int /*bytes*/) { return lane_count; }
   static constexpr int strided(int /*bytes*/) { return lane_count; }
   static constexpr int batch(int /*planes*/) { return 1; }
+
+  static constexpr int patch = 1024;  ///< The places of a tensor that a thread stages at a time.
+  static constexpr int patch_width = 128;
 
   static constexpr int whole_image = 32;
   static constexpr int long_window = 256;
@@ -46,6 +50,20 @@ ULPZERO_FN ScalarOf<V> value_in(const V& values, [[maybe_unused]] int i) {
   } else {
     return values.lane(i);
   }
+}
+
+/// Between `count` places of some planes, and a buffer that has a register for each place.
+template <bool loading, class S>
+ULPZERO_FN void stage_planes(std::bool_constant<loading> /*way*/, S* buffer, S* data, Index step,
+                             Index plane_stride, int count, int planes) {
+  using Buffer = std::conditional_t<loading, S, const S>;
+  using Data = std::conditional_t<loading, const S, S>;
+  stage<loading, Buffer, Data>(buffer, data, step, plane_stride, 0, count, planes);
+}
+
+template <class V>
+ULPZERO_FN bool all_zero(const V& values) {
+  return !any(values != 0);
 }
 
 template <class F, class... V>

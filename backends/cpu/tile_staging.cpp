@@ -1,6 +1,7 @@
 #include <ulpzero/backends/cpu/tile_staging.hpp>
 
 #include <cstdint>
+#include <cstdlib>
 
 #include <ulpzero/backends/cpu/moves.hpp>
 #include <ulpzero/backends/cpu/transpose.hpp>
@@ -8,17 +9,33 @@
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
 
-/// Short rows lie close together, and so do those that the group will take next.
-constexpr Index rows_ahead = 4 * lane_count;
+/// Contiguous rows, to be turned into lanes or back.
+template <class T>
+struct Rows {
+  T* data;
+  Index stride;
+  int count;
 
-/// `count` contiguous elements of each row, at most `most`.
-template <int most, class T>
-ULPZERO_FN void turn(T* buffer, const T* data, Index row_stride, int count) {
+  /// Past the last row, that again.
+  template <bool all>
+  [[nodiscard]] ULPZERO_FN T* at(int row) const {
+    return data + (all ? row : lesser(row, count - 1)) * stride;
+  }
+  /// After short rows the group takes those that follow, and after a piece of long ones the next.
+  [[nodiscard]] ULPZERO_FN Index ahead() const {
+    constexpr Index near = 512 / sizeof(T);
+    return std::abs(stride) <= near ? 4 * lane_count * stride : near / 2;
+  }
+};
+
+/// `count` elements of each row, at most `most`.
+template <int most, bool all, class T>
+ULPZERO_FN void turn(T* buffer, const Rows<const T>& rows, int count) {
   Square<Word<T>> square;
   ULPZERO_UNROLL
   for (int row = 0; row < lane_count; ++row) {
-    const T* const from = data + row * row_stride;
-    if (row * most % 16 == 0 || most >= 8) prefetch(from, rows_ahead * row_stride, 1);
+    const T* const from = rows.template at<all>(row);
+    if (most >= 8 || row * most % 16 == 0) prefetch(from, rows.ahead(), 1);
     square[row] = masked_moves ? load_first_lanes(from, count) : load_lanes(from);
   }
   transpose(square);
@@ -28,8 +45,8 @@ ULPZERO_FN void turn(T* buffer, const T* data, Index row_stride, int count) {
   }
 }
 
-template <int most, class T>
-ULPZERO_FN void turn(const T* buffer, T* data, Index row_stride, int count) {
+template <int most, bool all, class T>
+ULPZERO_FN void turn(const T* buffer, const Rows<T>& rows, int count) {
   Square<Word<T>> square;
   ULPZERO_UNROLL
   for (int i = 0; i < lane_count; ++i)
@@ -37,27 +54,33 @@ ULPZERO_FN void turn(const T* buffer, T* data, Index row_stride, int count) {
   transpose(square);
   ULPZERO_UNROLL
   for (int row = 0; row < lane_count; ++row) {
-    T* const to = data + row * row_stride;
-    if (row * most % 16 == 0 || most >= 8) prefetch(to, rows_ahead * row_stride, 1);
+    if (!all && row >= rows.count) break;
+    T* const to = rows.template at<true>(row);
+    if (most >= 8 || row * most % 16 == 0) prefetch(to, rows.ahead(), 1);
     masked_moves ? store_first_lanes(to, square[row], count) : store_lanes(to, square[row]);
   }
 }
 
-/// Moves what registers can of a full set of contiguous rows, and returns how much that is.
-template <class Buffer, class Data>
-ULPZERO_FN int turn_rows(Buffer* buffer, Data* data, Index row_stride, int count) {
+/// Moves what registers can of `count` elements of each row, and returns how many that is. With
+/// `all`, there is a row for each lane.
+template <bool all, class Buffer, class Data>
+ULPZERO_FN int turn_rows(Buffer* buffer, Rows<Data> rows, int count) {
   constexpr int most = masked_moves ? lane_count / 2 : lane_count;
-  int done = 0;
+  int left = count;
   ULPZERO_KEEP_LOOP
-  for (; count - done >= (masked_moves ? most / 2 + 1 : most); done += most)
-    turn<most>(buffer + done * lane_count, data + done, row_stride, lesser(count - done, most));
-  if constexpr (masked_moves) {
-    const int left = count - done;
-    if (left > 2) turn<4>(buffer + done * lane_count, data + done, row_stride, left);
-    if (left == 2) turn<2>(buffer + done * lane_count, data + done, row_stride, left);
-    if (left != 1) return count;
+  while (left >= (masked_moves ? most / 2 + 1 : most)) {
+    const int now = lesser(left, most);
+    turn<most, all>(buffer, rows, now);
+    buffer += now * lane_count;
+    rows.data += now;
+    left -= now;
   }
-  return done;
+  if constexpr (masked_moves && all) {
+    if (left > 2) turn<4, all>(buffer, rows, left);
+    if (left == 2) turn<2, all>(buffer, rows, left);
+    if (left > 1) return count;
+  }
+  return count - left;
 }
 
 /// `count` consecutive elements, at most a register's worth.
@@ -98,16 +121,26 @@ void stage(Buffer* buffer, Data* data, Index step, Index row_stride, int log_spa
     for (int i = 0; i < count; ++i) move_lanes(buffer + i * lane_count, data + i * step, rows);
     return;
   }
-  if (rows < lane_count) return elements.across(count, step, rows, row_stride);
-  if (!masked_moves && step == 1 && row_stride == count) {
+  if (!masked_moves && step == 1 && row_stride == count && rows == lane_count) {
     if (count == 2) return elements.template transpose<2>();
     if (count == 3) return elements.template transpose<3>();
     if (count == 4) return elements.template transpose<4>();
   }
-  const int done = step == 1 ? turn_rows(buffer, data, row_stride, count) : 0;
-  if (done == count) return;
-  Elements{buffer + done * lane_count, data + done}.across(count - done, step, lane_count,
-                                                           row_stride);
+  int done = 0;
+  if (step == 1 && 4 * rows >= lane_count) {
+    const Rows<Data> lines{data, row_stride, rows};
+    done = rows == lane_count ? turn_rows<true>(buffer, lines, count)
+                              : turn_rows<false>(buffer, lines, count);
+    if (done == count) return;
+  }
+  const Elements rest{buffer + done * lane_count, data + done};
+  if (rows == lane_count) return rest.across(count - done, step, lane_count, row_stride);
+  ULPZERO_KEEP_LOOP
+  for (int row = 0; row < rows; ++row) {
+    ULPZERO_KEEP_LOOP
+    for (int i = 0; i < count - done; ++i)
+      rest.move(i * lane_count + row, i * step + row * row_stride);
+  }
 }
 
 #define ULPZERO_STAGE(T)                                                \

@@ -40,6 +40,12 @@ ULPZERO_KERNEL C value_in(const PackOf<C, pack>& values, int i) {
   return values.value[i];
 }
 
+// For patches, which only the CPU takes.
+template <class... Arguments>
+void stage_planes(Arguments... arguments) = delete;
+template <class V>
+bool all_zero(const V& values) = delete;
+
 /// `each_value` for several packs. f is written for scalars and for lanes.
 template <class F, int pack, class... C>
 ULPZERO_KERNEL auto zip_values(const F& f, const PackOf<C, pack>&... values) {

@@ -93,7 +93,8 @@ struct Average : AveragingProgram<Form> {
   using AveragingProgram<Form>::AveragingProgram;
   using I = typename Form::I;
 
-  ULPZERO_KERNEL void operator()(const PoolItem<Form>& item) const {
+  template <class Item>
+  ULPZERO_KERNEL void operator()(const Item& item) const {
     const auto total = item.template sum<shapes::Pooling::batch(Form::width)>(
         [&](I y, I x) { return Form::decoded(this->words_at(item, y, x)); });
     item.store_values(this->to, this->divided(total, item.at[PoolPlan::y], item.at[PoolPlan::x]));

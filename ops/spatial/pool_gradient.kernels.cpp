@@ -11,6 +11,7 @@ template <class Form>
 struct CheckIndices : IndexedProgram<Form> {
   using I = typename Form::I;
   static constexpr const char* phase = "check";
+  static constexpr bool checks = true;
 
   Alarm alarm;
 
@@ -20,7 +21,7 @@ struct CheckIndices : IndexedProgram<Form> {
 
   ULPZERO_KERNEL void operator()(const PoolItem<Form>& item) const {
     const int plane = this->wide ? first_bad<std::uint64_t>(item) : first_bad<std::uint32_t>(item);
-    if (plane == Form::width) return;
+    if (plane >= item.present) return;
     raise(alarm, item.offset(this->to, item.at[PoolPlan::y], item.at[PoolPlan::x]) +
                      plane * this->to.across);
   }
@@ -47,6 +48,9 @@ struct CheckIndices : IndexedProgram<Form> {
         [&](I y, I x) { return y * this->line + x; },
         [&](const I* first, I /*left*/) { allow(static_cast<S>(*first), static_cast<S>(length)); });
     int plane = Form::width;
+    if constexpr (!shapes::interleaved && Form::width > 1) {
+      if (all_zero(bad)) return plane;
+    }
     ULPZERO_UNROLL
     for (int i = Form::width - 1; i >= 0; --i) plane = value_in(bad, i) != 0 ? i : plane;
     return plane;
@@ -58,8 +62,10 @@ struct MaxGradient : IndexedProgram<Form> {
   using IndexedProgram<Form>::IndexedProgram;
   using I = typename Form::I;
   using Values = typename Form::Values;
+  static constexpr bool sums = true;
 
-  ULPZERO_KERNEL void operator()(const PoolItem<Form>& item) const {
+  template <class Item>
+  ULPZERO_KERNEL void operator()(const Item& item) const {
     const auto term = [&](I y, I x) {
       const auto grad = this->words_at(item, y, x);
       return this->wide ? chosen<std::uint64_t>(item, y, x, grad)
@@ -84,7 +90,8 @@ struct AverageGradient : AveragingProgram<Form> {
   using AveragingProgram<Form>::AveragingProgram;
   using I = typename Form::I;
 
-  ULPZERO_KERNEL void operator()(const PoolItem<Form>& item) const {
+  template <class Item>
+  ULPZERO_KERNEL void operator()(const Item& item) const {
     const auto term = [&](I y, I x) {
       return this->divided(Form::decoded(this->words_at(item, y, x)), y, x);
     };

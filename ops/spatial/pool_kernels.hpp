@@ -74,8 +74,19 @@ struct PoolPlan {
   /// a lane's planes are not next to each other.
   static std::optional<PoolPlan> across_planes(const PoolProblem& problem, int width, bool packed,
                                                bool aligned);
+  /// The same along whichever axis has more planes, however few.
+  static std::optional<PoolPlan> across_most_planes(const PoolProblem& problem, int width);
   /// For a width of 1.
   static PoolPlan plane_by_plane(const PoolProblem& problem);
+};
+
+/// A rectangle of places.
+struct PoolPatch {
+  Index rows;
+  Index columns;
+
+  /// The largest in `to` that has at most `places`, and reaches no more. Absent if there is none.
+  static std::optional<PoolPatch> within(const PoolProblem& problem, Index places, Index widest);
 };
 
 }  // namespace ulpzero::detail

@@ -138,6 +138,36 @@ std::optional<PoolPlan> PoolPlan::across_planes(const PoolProblem& problem, int 
   return std::nullopt;
 }
 
+std::optional<PoolPlan> PoolPlan::across_most_planes(const PoolProblem& problem, int width) {
+  auto [inner, outer] = planes_of(problem);
+  if (inner.extent < lesser<Index>(outer.extent, width)) std::swap(inner, outer);
+  const PoolPlan plan = make_plan(problem, inner, outer);
+  if (inner.extent == 1 || !is_narrow(problem, plan, width)) return std::nullopt;
+  return plan;
+}
+
+std::optional<PoolPatch> PoolPatch::within(const PoolProblem& problem, Index places, Index widest) {
+  const auto reached = [&](const PoolAxis& axis, Index count) {
+    const Reach reach = problem.reach(axis);
+    const Index span = divide_up((count - 1) * reach.scale + reach.high - reach.low, reach.divisor);
+    return greater(lesser(span, reach.limit), count);
+  };
+  const auto fits = [&](Index rows, Index columns) {
+    return reached(problem.y, rows) * reached(problem.x, columns) <= places;
+  };
+  const Index height = problem.to.shape[2];
+  const Index width = problem.to.shape[3];
+  // A patch of few rows would stage most of them again for the next.
+  constexpr Index few = 4;
+  Index columns = divide_up(width, divide_up(width, widest));
+  while (columns > 1 && !fits(lesser(height, columns > few ? few : 1), columns))
+    columns = divide_up(columns, 2);
+  if (!fits(1, columns)) return std::nullopt;
+  Index rows = lesser(height, places / columns);
+  while (!fits(rows, columns)) rows -= divide_up(rows, 8);
+  return PoolPatch{rows, columns};
+}
+
 PoolPlan PoolPlan::plane_by_plane(const PoolProblem& problem) {
   const auto [inner, outer] = planes_of(problem);
   return make_plan(problem, inner, outer);

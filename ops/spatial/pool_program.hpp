@@ -44,7 +44,8 @@ struct PoolItem {
   static constexpr int width = Form::width;
 
   I at[PoolPlan::axes];
-  int repeated;  ///< So many of the planes belong to the lane before.
+  int repeated;         ///< So many of the planes belong to the lane before.
+  int present = width;  ///< And only so many exist.
   Progression<I> rows;
   Progression<I> columns;
   I row_step;
@@ -141,6 +142,27 @@ struct PoolItem {
   }
 };
 
+/// An item that reaches so many rows and columns, for which a sum needs no loop.
+template <class Form, int row_count, int column_count>
+struct SmallPoolItem : PoolItem<Form> {
+  template <int /*batch*/, class Term>
+  [[nodiscard]] ULPZERO_KERNEL typename Form::Values sum(const Term& term) const {
+    return subtree<0, row_count * column_count>(term);
+  }
+
+ private:
+  template <int first, int count, class Term>
+  [[nodiscard]] ULPZERO_KERNEL typename Form::Values subtree(const Term& term) const {
+    if constexpr (count == 1) {
+      return term(this->rows.first + first / column_count * this->row_step,
+                  this->columns.first + first % column_count * this->column_step);
+    } else {
+      constexpr int half = (1 << log2_of<count>) / 2;
+      return subtree<first, half>(term) + subtree<first + half, count - half>(term);
+    }
+  }
+};
+
 /// The base of a program, which is made from the same arguments and called on each PoolItem.
 template <class Form>
 struct PoolProgram {
@@ -149,6 +171,9 @@ struct PoolProgram {
   static constexpr const char* phase = Form::packed      ? "packs"
                                        : Form::width > 1 ? "planes"
                                                          : "elements";
+
+  static constexpr bool sums = false;    ///< If so, it takes a SmallPoolItem too.
+  static constexpr bool checks = false;  ///< If so, it touches neither of these.
 
   PoolTensor<I> from;
   PoolTensor<I> to;
@@ -192,6 +217,7 @@ template <class Form>
 struct AveragingProgram : PoolProgram<Form> {
   using I = typename Form::I;
   using Values = typename Form::Values;
+  static constexpr bool sums = true;
 
   Reacher<I> rows;
   Reacher<I> columns;

@@ -109,8 +109,10 @@ class Reacher {
   /// What `from` gives before any thinning.
   [[nodiscard]] ULPZERO_FN Progression<I> range(I place) const {
     const I first = divisor_.divide(greater<I>(place * scale_ + low_, 0)).quotient;
-    const I end = lesser<I>(divisor_.divide(place * scale_ + high_).quotient, limit_);
-    return {first, greater<I>(end - first, 0)};
+    return {first, greater<I>(end(place) - first, 0)};
+  }
+  [[nodiscard]] ULPZERO_FN I end(I place) const {
+    return lesser<I>(divisor_.divide(place * scale_ + high_).quotient, limit_);
   }
 
   [[nodiscard]] ULPZERO_FN Progression<I> from(I place) const {

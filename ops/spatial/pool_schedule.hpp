@@ -5,7 +5,7 @@
 #pragma once
 
 #include <ulpzero/ops/schedules/dispatch.hpp>
-#include <ulpzero/ops/spatial/pool_program.hpp>
+#include <ulpzero/ops/spatial/pool_patches.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -120,9 +120,13 @@ void run_pool(const Call& call, const PoolProblem& problem) {
   using Strided = PoolForm<T, shapes::Pooling::strided(sizeof(T)), false>;
   const Index terms = problem.reach(problem.y).most() * problem.reach(problem.x).most();
   if (terms <= Index{1} << shapes::Pooling::levels) {
-    if (const auto plan =
-            PoolPlan::across_planes(problem, Packed::width, true, shapes::aligned_packs))
-      return launch_pool<Program, Packed>(call, problem, *plan);
+    if constexpr (shapes::interleaved) {
+      if (const auto plan =
+              PoolPlan::across_planes(problem, Packed::width, true, shapes::aligned_packs))
+        return launch_pool<Program, Packed>(call, problem, *plan);
+    } else if (run_in_patches<Packed, Program<Packed>>(call, problem)) {
+      return;
+    }
     if (const auto plan = PoolPlan::across_planes(problem, Strided::width, false, false))
       return launch_pool<Program, Strided>(call, problem, *plan);
   }
