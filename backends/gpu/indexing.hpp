@@ -13,7 +13,7 @@ struct Indexing {
   static constexpr int puts = 4;       ///< The same in a scatter, which holds their values too.
   static constexpr int span = 1;       ///< Neighbouring lines that a lane takes together.
   static constexpr int share = 1;      ///< Of a map's iterations.
-  static constexpr int short_row = 0;  ///< Rows up to this long are prefetched.
+  static constexpr int short_row = 0;  ///< So many bytes of a row are prefetched.
 
   static constexpr int short_line = 64;  ///< So few indices are never worth sorting for a scatter.
   /// Nor are more, if there are lines for one in this many of the lanes that fill the device.

@@ -36,8 +36,7 @@ struct DestinationKeys {
         keys[i] = indices.valid(index) ? key(index, line) : spare;
       }
     };
-    indices.wide ? list(static_cast<const std::int64_t*>(indices.data) + offset[in_indices])
-                 : list(static_cast<const std::int32_t*>(indices.data) + offset[in_indices]);
+    indices.from(offset[in_indices], list);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include <ulpzero/backends/indexing.hpp>
 #include <ulpzero/ops/index/kernels.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
 #include <ulpzero/ops/schedules/map.hpp>
@@ -24,6 +25,28 @@ struct Indices {
   ULPZERO_KERNEL std::uint64_t operator[](Index offset) const {
     return from_front(wide ? static_cast<const std::int64_t*>(data)[offset]
                            : static_cast<const std::int32_t*>(data)[offset]);
+  }
+  /// Calls use(pointer to the index at this offset).
+  template <class Use>
+  ULPZERO_KERNEL void from(Index offset, const Use& use) const {
+    wide ? use(static_cast<const std::int64_t*>(data) + offset)
+         : use(static_cast<const std::int32_t*>(data) + offset);
+  }
+  /// Calls use(i, index) for `count` of them, `step` apart, in one thread.
+  template <class Use>
+  ULPZERO_KERNEL void for_run(Index offset, Index step, Index count, const Use& use) const {
+    from(offset, [&](const auto* given) {
+      constexpr int batch = 8;
+      const auto each = [&](Index i) { use(i, static_cast<Index>(from_front(given[i * step]))); };
+      Index i = 0;
+      for (; i + batch <= count; i += batch) {
+        prefetch(given, i * step + shapes::Indexing::look_ahead, 1);
+        ULPZERO_UNROLL
+        for (int k = 0; k < batch; ++k) each(i + k);
+      }
+      ULPZERO_KEEP_LOOP
+      for (; i < count; ++i) each(i);
+    });
   }
   [[nodiscard]] ULPZERO_KERNEL bool valid(std::uint64_t index) const {
     return index < static_cast<std::uint64_t>(length);

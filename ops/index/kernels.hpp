@@ -6,6 +6,7 @@
 
 #include <ulpzero/ops/index/scatter.hpp>
 #include <ulpzero/ops/index/selection.hpp>
+#include <ulpzero/ops/schedules/segment_folding.hpp>
 
 namespace ulpzero::detail {
 
@@ -13,8 +14,11 @@ namespace ulpzero::detail {
 
 template <Side>
 struct TakeKernels {
-  /// Arms the alarm and marks it, and leaves the waiting to the caller.
-  static Alarm check(Call& call, const Selection& selection);
+  /// Marks the alarm and returns it, and leaves the waiting to the caller.
+  static Alarm check(Call& call, const Selection& selection, Alarm alarm);
+  static Alarm check(Call& call, const Selection& selection) {
+    return check(call, selection, call.arm_alarm());
+  }
   /// The indices have been checked, or are being checked by whatever raises `unless`.
   static void take(const Call& call, const Selection& selection, const void* table, void* out,
                    Alarm unless);
@@ -50,6 +54,11 @@ struct Accumulation {
   /// A plan, whose copy the selection is over. Nothing is then checked or sorted.
   const SortedIndices* sorted = nullptr;
   bool drops = false;  ///< Whether an index outside the axis is left out, and is no error.
+
+  [[nodiscard]] Folding folding() const {
+    constexpr Folding foldings[] = {Folding::sum, Folding::mean, Folding::min, Folding::max};
+    return foldings[static_cast<int>(reduce)];
+  }
 };
 
 template <Side>

@@ -27,6 +27,16 @@ struct Put {
                              const Pair<std::uint64_t, T>& fetched) const {
     out[offset[in_table] + static_cast<Index>(fetched.first) * stride] = fetched.second;
   }
+
+  /// Along one line.
+  ULPZERO_KERNEL void run(Index /*iteration*/, const Index* offset, const Index* step,
+                          Index count) const {
+    T* const line = out + offset[in_table];
+    const T* const from = source + offset[in_taken];
+    const Index from_step = step[in_taken];
+    indices.for_run(first_index + offset[in_indices], step[in_indices], count,
+                    [&](Index i, Index index) { line[index * stride] = from[i * from_step]; });
+  }
 };
 
 template <class T>
@@ -82,11 +92,19 @@ class InOrder {
 
   template <class T>
   void put(const Call& call, const void* source, void* out, Alarm unless) const {
+    const Put<T> put{static_cast<const T*>(source), static_cast<T*>(out), indices_of(selection_), 0,
+                     selection_.stride};
+    if constexpr (!shapes::interleaved) {
+      if (across_.extent == 1 && along_.extent > 1) {
+        Loops loops = shares_;
+        loops.push(along_);
+        return run_map_in_shares<3>(call, "put", loops, round_up(Sizes::share, along_.extent), put,
+                                    unless);
+      }
+    }
     Loops inner;
     inner.push(along_);
     inner.push(across_);
-    const Put<T> put{static_cast<const T*>(source), static_cast<T*>(out), indices_of(selection_), 0,
-                     selection_.stride};
     run_shares(call, "put", shares_.iterations(),
                selection_.positions.iterations() * selection_.columns.iterations(),
                PutInOrder<T>{put, Walk<4>(inner, shares_), along_.extent, across_.extent}, unless);

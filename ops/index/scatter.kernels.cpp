@@ -5,6 +5,7 @@
 #include <ulpzero/ops/index/grouping.hpp>
 #include <ulpzero/ops/index/indices.hpp>
 #include <ulpzero/ops/index/put_in_order.hpp>
+#include <ulpzero/ops/index/sheets.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
 #include <ulpzero/ops/schedules/segment_fold.hpp>
@@ -81,9 +82,8 @@ class PlannedGrouping {
 
 SegmentFoldProblem fold_of(const Accumulation& problem, const Groups& groups,
                            const RowNumbers& targets) {
-  constexpr Folding foldings[] = {Folding::sum, Folding::mean, Folding::min, Folding::max};
   SegmentFoldProblem fold{.dtype = problem.selection.dtype,
-                          .folding = foldings[static_cast<int>(problem.reduce)],
+                          .folding = problem.folding(),
                           .widens = problem.out.dtype != problem.selection.dtype,
                           .segments = groups.segments,
                           .sources = groups.sources,
@@ -169,10 +169,11 @@ namespace ulpzero::detail {
 using namespace kernel;  // NOLINT(google-build-using-namespace)
 
 template <>
-Alarm TakeKernels<this_side>::check(Call& call, const Selection& selection);
+Alarm TakeKernels<this_side>::check(Call& call, const Selection& selection, Alarm alarm);
 
 template <>
 Index ScatterKernels<this_side>::scratch_bytes(const Call& call, const Accumulation& problem) {
+  if (const auto sheets = Sheets::plan(call, problem)) return sheets->scratch_bytes();
   return with_grouping(call, problem, [&](const auto& grouping) {
     return round_up(grouping.scratch_bytes(), 64) +
            segment_fold_scratch(call, fold_of(problem, grouping.outline(), grouping.targets()));
@@ -182,6 +183,10 @@ Index ScatterKernels<this_side>::scratch_bytes(const Call& call, const Accumulat
 template <>
 void ScatterKernels<this_side>::accumulate(Call& call, const Accumulation& problem,
                                            std::byte* scratch, Alarm alarm) {
+  if (const auto sheets = Sheets::plan(call, problem)) {
+    if (!problem.drops) TakeKernels<this_side>::check(call, problem.selection, alarm);
+    return sheets->fold(call, problem, scratch, alarm);
+  }
   with_grouping(call, problem, [&](const auto& grouping) {
     SegmentFoldProblem fold =
         fold_of(problem, grouping.run(call, problem.source, scratch, alarm), grouping.targets());

@@ -1,6 +1,7 @@
 // Work that must keep an order: each lane, or each CPU thread, goes through a share of it alone.
 #pragma once
 
+#include <algorithm>
 #include <type_traits>
 
 #include <ulpzero/backends/indexing.hpp>
@@ -68,11 +69,6 @@ ULPZERO_KERNEL void map_in_order(const Walk<N>& walk, Index first, Index last, c
   };
   while (first < last) {
     spot = walk.at(first);
-    if constexpr (shapes::Map::look_ahead > 0 && requires { body.send_for(spot.offset, 0); }) {
-      const Index later = first + shapes::Map::look_ahead * walk.line();
-      if (walk.line() <= shapes::Indexing::short_row && later < last)
-        body.send_for(walk.at(later).offset, static_cast<int>(spot.run));
-    }
     const Index end = lesser(first + spot.run, last);
     if constexpr (batch > 1) {
       for (; first + batch <= end; first += batch) step(std::integral_constant<int, batch>{});
@@ -81,19 +77,58 @@ ULPZERO_KERNEL void map_in_order(const Walk<N>& walk, Index first, Index last, c
   }
 }
 
+/// A run of a map's iterations, line by line. The body may take a whole stretch of a line itself,
+/// with `run(iteration, offsets, steps, count)`.
 template <int N, class Body>
 struct MapShare {
-  static constexpr Index size = shapes::Indexing::share;
-
   Body body;
-  Walk<N> walk;
+  Index size;
   Index iterations;
+  Divider length;
+  Index step[N];
+  Walk<N> lines;
+
+  MapShare(const Body& what, Loops loops, Index share)
+      : body(what), size(share), iterations(loops.iterations()), step{} {
+    const Loop line = loops.pop();
+    length = Divider(line.extent);
+    std::copy_n(line.stride, N, step);
+    lines = Walk<N>(loops);
+  }
 
   ULPZERO_KERNEL void operator()(Index share) const {
-    map_in_order<shapes::Indexing::batch>(walk, share * size,
-                                          lesser((share + 1) * size, iterations), body);
+    Index first = share * size;
+    const Index last = lesser(first + size, iterations);
+    auto [line, skipped] = length.divide(first);
+    for (Spot<N> spot = lines.at(line);; skipped = 0, lines.advance(spot, 1, ++line)) {
+      const Index count = lesser(length.divisor() - skipped, last - first);
+      Index offset[N];
+      for (int n = 0; n < N; ++n) offset[n] = spot.offset[n] + skipped * step[n];
+      run(first, offset, count);
+      if ((first += count) == last) return;
+    }
+  }
+
+ private:
+  ULPZERO_KERNEL void run(Index first, Index* offset, Index count) const {
+    if constexpr (requires { body.run(first, offset, step, count); }) {
+      body.run(first, offset, step, count);
+    } else {
+      for (Index i = first; i < first + count; ++i) {
+        body.commit(i, offset, body.fetch(i, offset));
+        for (int n = 0; n < N; ++n) offset[n] += step[n];
+      }
+    }
   }
 };
+
+/// For threads that each take `share` iterations in order.
+template <int N, class Body>
+void run_map_in_shares(const Call& call, const char* phase, const Loops& loops, Index share,
+                       const Body& body, Alarm unless) {
+  run_shares(call, phase, divide_up(loops.iterations(), share), loops.iterations(),
+             MapShare<N, Body>(body, loops, share), unless);
+}
 
 /// `run_map`, for bodies so light that the cost of each step matters. Where a lane takes a run of
 /// iterations, long lines then go by in a tight loop.
@@ -103,9 +138,7 @@ void run_light_map(const Call& call, const char* phase, const Loops& loops, cons
   if constexpr (shapes::interleaved) {
     run_map<N>(call, phase, loops, body, unless);
   } else {
-    const Index iterations = loops.iterations();
-    run_shares(call, phase, divide_up(iterations, MapShare<N, Body>::size), iterations,
-               MapShare<N, Body>{body, Walk<N>(loops), iterations}, unless);
+    run_map_in_shares<N>(call, phase, loops, shapes::Indexing::share, body, unless);
   }
 }
 
