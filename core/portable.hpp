@@ -55,8 +55,14 @@ ULPZERO_FN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c)
 ULPZERO_FN double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 
 /// Correctly rounded.
+#if defined(__HIP_DEVICE_COMPILE__)
+// Clang 15 makes the builtin one approximate instruction, whatever the flags.
+ULPZERO_FN float sqrt(float x) { return ::sqrtf(x); }
+ULPZERO_FN double sqrt(double x) { return ::sqrt(x); }
+#else
 ULPZERO_FN float sqrt(float x) { return __builtin_sqrtf(x); }
 ULPZERO_FN double sqrt(double x) { return __builtin_sqrt(x); }
+#endif
 
 /// To an integer, exactly. `rint` takes ties to even.
 ULPZERO_FN float floor(float x) { return __builtin_floorf(x); }
