@@ -161,6 +161,11 @@ void add_past(Table& table, std::int64_t n) {
     };
     table.push_back(c);
   }
+  Case ungrouped =
+      ones_into_twos(scattering({"scatter_reduce", byte, {rows, 65536}, 1, {}, constant(2)},
+                                {i32, {rows, 4100}, {}, constant(-1)}));
+  ungrouped.spot = [](std::int64_t i) { return i % 65536 == 65535 ? (2U + 4100) % 256 : 2U; };
+  table.push_back(ungrouped);
   table.push_back(ones_into_twos(scattering({"scatter", byte, {rows, 65536}, 0, {}, constant(2)},
                                             {i32, {40, 65536}, {.broadcast = {1}}, constant(-3)}))
                       .gives(window(2, 1, n, 65536)));
