@@ -10,11 +10,14 @@ project_files() {
     <(git ls-files --deleted | sort)
 }
 
+format_sources() {
+  project_files '*.cpp' '*.hpp' '*.[ch]' '*.cu' | xargs "clang-format-$llvm" "$@"
+}
+
 reformat() {
   install_packages "clang-format-$llvm"
   install_python_tools
-  project_files '*.cpp' '*.hpp' '*.[ch]' '*.cu' |
-    xargs "clang-format-$llvm" -i
+  format_sources -i
   ruff check --select I --fix --quiet
   ruff format --quiet
 }
@@ -43,8 +46,7 @@ lint() {
   sed -i 's/--amdgpu-target=/--offload-arch=/' build/ci-hip/compile_commands.json
   local gpu=('backends/gpu/*.cpp' 'backends/hip/*.cpp') status=0
 
-  project_files '*.cpp' '*.hpp' '*.[ch]' '*.cu' |
-    xargs "clang-format-$llvm" --dry-run --Werror || status=1
+  format_sources --dry-run --Werror || status=1
   ruff format --check --quiet || status=1
   ruff check --quiet || status=1
   mypy || status=1

@@ -12,7 +12,7 @@ variant() {
 
 # quick_tier NAME [EMULATOR...]: every build checks the same stored digests, so all must agree.
 quick_tier() {
-  "${@:2}" "build/matrix/$1/bin/ulpzero" conform --tier quick
+  "${@:2}" "build/matrix/$1/bin/ulpzero" conform --tier quick --report "build/matrix/$1.json"
 }
 
 # mpi_variant NAME PRESET [-DOPTION...]: builds the programs of tests/mpi in build/mpi-NAME.
@@ -42,6 +42,7 @@ matrix() {
   install_debian_hip
   local threads lanes device
   device=$(best_backend)
+  rm -f build/matrix/*.json
 
   variant gcc cpu
   for threads in 1 2 7; do quick_tier gcc env OMP_NUM_THREADS="$threads"; done
@@ -56,6 +57,9 @@ matrix() {
   variant clang cpu -DCMAKE_CXX_COMPILER="clang++-$(hip_clang_version)"
   quick_tier clang
 
+  variant unoptimized cpu -DCMAKE_CXX_FLAGS_RELEASE=-O0
+  quick_tier unoptimized
+
   for lanes in 32 64; do
     variant "emulated-$lanes" emulated -DULPZERO_EMULATED_LANES="$lanes"
     quick_tier "emulated-$lanes"
@@ -67,8 +71,13 @@ matrix() {
   mpi_matrix
 
   if [[ $(uname -m) == x86_64 ]]; then
-    local level
-    for level in x86-64 x86-64-v3; do
+    local level levels=(x86-64 x86-64-v3)
+    if grep --quiet avx512vl /proc/cpuinfo; then
+      levels+=(x86-64-v4)
+    else
+      echo "x86-64-v4: skipped, as this CPU has no AVX-512"
+    fi
+    for level in "${levels[@]}"; do
       variant "$level" cpu -DULPZERO_CPU_ARCH="$level"
       quick_tier "$level"
     done
@@ -86,12 +95,18 @@ matrix() {
   else
     echo "cuda: skipped, as this machine has no nvcc"
   fi
+  if has_nvcc; then inspect build/matrix/cuda; fi
 
+  # The bitcode shows whether the compiler was free to contract.
+  local bitcode="-DCMAKE_CXX_FLAGS_RELEASE=-O3 -DNDEBUG -Xclang -fembed-bitcode=all"
   if [[ $device == hip ]]; then
-    variant hip hip
+    variant hip hip "$bitcode"
     quick_tier hip
   else
-    variant hip hip -DULPZERO_GPU_ARCH=gfx908
+    variant hip hip "$bitcode" -DULPZERO_GPU_ARCH=gfx908
     echo "hip: compiled, not run"
   fi
+  inspect build/matrix/hip
+
+  build/matrix/gcc/bin/ulpzero compare build/matrix/*.json
 }

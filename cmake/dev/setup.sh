@@ -78,6 +78,20 @@ install_python_tools() {
   [[ $(realpath "$venv/bin/python") != /usr/bin/* ]] || install_packages python3-dev
 }
 
+# use_binary_tools BUILD_DIR: puts on PATH what reads that build's device code.
+use_binary_tools() {
+  if ! grep --quiet '^ULPZERO_BACKEND:.*=hip$' "$1/CMakeCache.txt"; then
+    PATH=$PATH:/usr/local/cuda/bin:$PWD/build/cuobjdump/nvidia/cu13/bin
+    # A toolkit that was installed in part may lack it.
+    command -v cuobjdump >/dev/null ||
+      pip install --quiet --target build/cuobjdump nvidia-cuda-cuobjdump==13.5.76
+  elif has_rocm; then
+    PATH=${ROCM_PATH:-/opt/rocm}/llvm/bin:$PATH
+  else
+    PATH=/usr/lib/llvm-$(hip_clang_version)/bin:$PATH
+  fi
+}
+
 # Adds the libraries that the package's tests call. Only torch.compile would need Triton.
 install_array_libraries() {
   uv pip install --quiet --system-certs --python build/venv/bin/python \
