@@ -96,8 +96,12 @@ Case draw_convolution(Dice& dice, const std::string& op) {
   const bool planar = op.starts_with("conv2d");
   const std::int64_t rows = planar ? dice.extent(7) : 1;
   const std::int64_t columns = dice.extent(planar ? 7 : 33);
+  // The usual room seldom allows rows that are longer than a chunk of a weight gradient's sum.
+  const std::int64_t wider = dice.one_in(5) ? 1000 + dice.upto(1100) : 0;
+  const std::int64_t work = wider > 0 ? two_to(23) / wider : draw_work(dice);
   // Images, input and output channels of a group, width and height.
-  const Dims n = dice.extents(planar ? 5 : 4, draw_work(dice) / (conv.groups * rows * columns));
+  Dims n = dice.extents(planar ? 5 : 4, work / (conv.groups * rows * columns));
+  n[3] += wider;
   conv.x = {dice.one_in(40) ? 0 : n[0], n[1] * conv.groups};
   conv.weight = {n[2] * conv.groups, n[1]};
   if (planar) {
