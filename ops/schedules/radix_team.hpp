@@ -37,7 +37,7 @@ struct TeamPass : RadixPass<Route, Shape> {
 
   ULPZERO_KERNEL void count_digits(Team& team, std::uint32_t* counters) const {
     this->for_tiles(team, [&](Index first, int size) {
-      team.each([&](int group) {
+      each_busy(team, size, [&](int group) {
         PerLane<Key> keys[items];
         load_keys(keys, group, first, size);
         for_items(group, [&](int item, int lane, Seat seat) {
@@ -62,15 +62,15 @@ struct TeamPass : RadixPass<Route, Shape> {
         staging.header.next[d] = count.second;
       });
       team.each([&](int group) {
-        rank_keys(held[group], staging.counters + group * radix);
+        rank_keys(held[group], staging.counters + group * radix, is_busy(group, size));
         // Ranking has no registers to spare for the values, which arrive during the scan.
         load_values(held[group].values, group, first, size);
       });
       team.barrier();
       find_starts(team, staging, opens);
-      team.each([&](int group) { stage_pairs(staging, held[group], group); });
+      each_busy(team, size, [&](int group) { stage_pairs(staging, held[group], group); });
       team.barrier();
-      team.each([&](int group) { store_pairs(staging, group, size); });
+      each_busy(team, size, [&](int group) { store_pairs(staging, group, size); });
     });
     team.barrier();
   }
@@ -109,6 +109,17 @@ struct TeamPass : RadixPass<Route, Shape> {
     }
   };
 
+  /// Whether a group has any of a tile's `size` pairs.
+  ULPZERO_KERNEL static bool is_busy(int group, int size) {
+    return group * items * lane_count < size;
+  }
+  template <class F>
+  ULPZERO_KERNEL static void each_busy(Team& team, int size, const F& f) {
+    team.each([&](int group) {
+      if (is_busy(group, size)) f(group);
+    });
+  }
+
   /// Calls f(item, lane, seat) for each pair of a group's, in the order of the input.
   template <class F>
   ULPZERO_KERNEL static void for_items(int group, const F& f) {
@@ -120,7 +131,7 @@ struct TeamPass : RadixPass<Route, Shape> {
     }
   }
 
-  /// A short tile is filled up with keys that sort after all others, and are not written.
+  /// A group's short share is filled up with keys that sort after all others, and are not written.
   ULPZERO_KERNEL void load_keys(PerLane<Key> (&keys)[items], int group, Index first,
                                 int size) const {
     const Key last = this->route.order.last();
@@ -142,10 +153,13 @@ struct TeamPass : RadixPass<Route, Shape> {
     });
   }
 
-  ULPZERO_KERNEL void rank_keys(Held& own, std::uint16_t* counters) const {
+  ULPZERO_KERNEL void rank_keys(Held& own, std::uint16_t* counters, bool busy) const {
     for (int d = 0; d < radix; d += lane_count)
       each_lane([&](int lane) { counters[d + lane] = 0; });
     sync_lanes();
+    // Ranks that were left unset would be kept in registers from tile to tile.
+    if (!busy)
+      return for_items(0, [&](int item, int lane, Seat /*seat*/) { own.ranks[item][lane] = 0; });
     ULPZERO_IN_REGISTERS
     for (int item = 0; item < items; ++item) {
       PerLane<int> digits;
