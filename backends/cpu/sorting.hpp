@@ -28,6 +28,14 @@ struct Network {
   static constexpr int longest = 1024;
   static constexpr bool skewed = false;
   static constexpr int batch = 8;
+  using Memo = std::uint32_t;
+  template <int key_bytes>
+  using Teams = Network;
+};
+
+struct Transposed {
+  static constexpr Index stride = 4;
+  static constexpr Index elements = 1 << 17;
 };
 
 }  // namespace shapes

@@ -32,8 +32,6 @@ struct Sort {
 
 /// Of the sort of rows that fit a team's scratch.
 struct Network {
-  static constexpr int threads = 4 * lane_count;
-  static constexpr int teams = 5;
   static constexpr int slots = 1024 / lane_count;  ///< The words that a lane holds at a time.
   static constexpr int tile = 4096;                ///< Elements of short rows that a team takes.
   static constexpr int longest = 4096;             ///< Longer rows go to the radix sort.
@@ -41,6 +39,17 @@ struct Network {
   static constexpr bool skewed = true;
   /// The loads that a lane has in flight. Its square is at most twice `slots`.
   static constexpr int batch = slots / 4;
+  using Memo = std::uint16_t;  ///< Holds a position in scratch.
+  /// Scratch has room for only half a tile of 8-byte keys, but a unit for more such teams.
+  template <int key_bytes>
+  using Teams = SortTile<(key_bytes == 8 ? 2 : 4) * lane_count, (key_bytes == 8 ? 7 : 5), slots>;
+};
+
+/// Long rows whose elements are more than `stride` apart are copied to dense ones and back, if they
+/// have so many `elements` in all.
+struct Transposed {
+  static constexpr Index stride = 1;
+  static constexpr Index elements = 1 << 19;
 };
 
 }  // namespace shapes
@@ -61,13 +70,14 @@ ULPZERO_KERNEL Lanes<std::uint32_t> read_lanes(const std::uint32_t* from, int pi
   return lanes;
 }
 
-ULPZERO_KERNEL void write_lanes(std::uint32_t* to, int pitch, const Lanes<std::uint32_t>& lanes) {
-  each_lane([&](int lane) { to[lane * pitch] = lane_of(lanes, lane); });
+template <class T>
+ULPZERO_KERNEL void write_lanes(T* to, int pitch, const Lanes<std::uint32_t>& lanes) {
+  each_lane([&](int lane) { to[lane * pitch] = static_cast<T>(lane_of(lanes, lane)); });
 }
 
 template <class T>
-ULPZERO_KERNEL Lanes<T> pick_lanes(const T* from, const Lanes<std::uint32_t>& at) {
-  Lanes<T> lanes(0);
+ULPZERO_KERNEL Lanes<Word<T>> pick_lanes(const T* from, const Lanes<std::uint32_t>& at) {
+  Lanes<Word<T>> lanes(0);
   each_lane([&](int lane) { set_lane(lanes, lane, from[lane_of(at, lane)]); });
   return lanes;
 }

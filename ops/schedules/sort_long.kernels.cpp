@@ -133,8 +133,8 @@ class Itinerary {
 
     const int key_bytes = size_of(rows.dtype);
     const int value_bytes = carried_bytes(rows);
-    stops_.keys[Stops::first] = scratch(key_bytes);
-    stops_.values[Stops::first] = scratch(value_bytes);
+    stops_.keys[Stops::first] = scratch(key_bytes, rows.spare[0]);
+    stops_.values[Stops::first] = scratch(value_bytes, rows.spare[1]);
     if (passes == 2) return;
 
     Stop& keys = stops_.keys[Stops::second];
@@ -171,14 +171,17 @@ class Itinerary {
     int array = 0;
     for (const int which : {Stops::first, Stops::second}) {
       for (Stop* const stop : {&stops.keys[which], &stops.values[which]}) {
-        if (stop->operand == Stop::in_scratch && stop->line.width != 0)
-          stop->line.data = scratch + offsets_[array++];
+        if (stop->operand != Stop::in_scratch || stop->line.width == 0) continue;
+        if (const Index offset = offsets_[array++]; offset != in_spare)
+          stop->line.data = scratch + offset;
       }
     }
     return stops;
   }
 
  private:
+  static constexpr Index in_spare = -1;
+
   [[nodiscard]] Stop within(int operand) const {
     return {rows_.line[operand], rows_.rows.innermost().stride[operand], operand};
   }
@@ -192,12 +195,13 @@ class Itinerary {
     return stop;
   }
 
-  Stop scratch(int width) {
+  Stop scratch(int width, const Line& spare = {}) {
     if (width == 0) return {};
     const Index pitch = rows_.length * width;
     // Not by ScratchLayout, whose stagger would break the bound for short rows of bytes.
-    offsets_[arrays_++] = std::exchange(bytes_, bytes_ + round_up(slots_ * pitch, 64));
-    return {{nullptr, width, width}, pitch};
+    offsets_[arrays_++] =
+        spare.width != 0 ? in_spare : std::exchange(bytes_, bytes_ + round_up(slots_ * pitch, 64));
+    return {{spare.data, width, width}, pitch};
   }
 
   const SortRows& rows_;
@@ -244,6 +248,11 @@ void with_sorter(const Call& call, const SortRows& rows, const F& f) {
 namespace ulpzero::detail {
 
 using namespace kernel;  // NOLINT(google-build-using-namespace)
+
+template <>
+bool LongSortKernels<this_side>::transposes(Index stride, Index elements) {
+  return std::abs(stride) > shapes::Transposed::stride && elements >= shapes::Transposed::elements;
+}
 
 template <>
 Index LongSortKernels<this_side>::scratch_bytes(const Call& call, const SortRows& rows) {

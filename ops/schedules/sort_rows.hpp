@@ -28,6 +28,8 @@ struct SortRows {
   Line line[operands] = {};  ///< Of the first row.
   Loops rows = {};           ///< With strides in bytes.
   Alarm unless = {};
+  /// Dense memory for as many keys, and values, as are sorted. It stands in for scratch.
+  Line spare[2] = {};
 };
 
 /// Rows that fit a team's scratch. They need no other.
@@ -39,6 +41,8 @@ struct ShortSortKernels {
 
 template <Side>
 struct LongSortKernels {
+  /// Whether to sort a dense copy of an operand that has this stride along the rows.
+  static bool transposes(Index stride, Index elements);
   static Index scratch_bytes(const Call& call, const SortRows& rows);
   static void sort(const Call& call, const SortRows& rows, std::byte* scratch);
 };

@@ -4,6 +4,10 @@
 //
 //   first round    | digit          | position |
 //   later rounds   | digit | rank   | position |
+//   or             | digit          | rank     |
+//
+// The last is for long rows and wide keys, where it saves rounds. A memo then keeps the position
+// for each rank.
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -16,7 +20,7 @@ namespace {
 
 template <class W>
 struct ShortKernel {
-  using bounds = shapes::Network;
+  using bounds = shapes::Network::Teams<sizeof(W)>;
   using Words = Network::Words;
   /// The walk's last operand: the number of a tile's first row in its line of rows.
   static constexpr int first_row = SortRows::operands;
@@ -24,11 +28,11 @@ struct ShortKernel {
   Network network;
   SortKey<W> key_of;
   int key_bits;
-  int words_at;  ///< In scratch, after the keys. The values then take the keys' place.
+  int position_bits;  ///< In the words of later rounds.
+  int words_at;  ///< In scratch, after the keys and any memo. The values then take their place.
   SortSweep sweep[SortRows::operands];
   Walk<SortRows::operands + 1> tiles;
   Index rows_in_line;
-  int length;
   Alarm unless;
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
@@ -37,21 +41,21 @@ struct ShortKernel {
     const auto rows = static_cast<int>(lesser<Index>(rows_in_line - spot.offset[first_row],
                                                      1 << (network.log_tile - network.log_row)));
     const auto part = [&](int operand) {
-      return TilePart(network, sweep[operand], spot.offset[operand], rows, length);
+      return TilePart(network, sweep[operand], spot.offset[operand], rows);
     };
     auto* const keys = reinterpret_cast<W*>(team.scratch);
     auto* const words = reinterpret_cast<std::uint32_t*>(team.scratch + words_at);
 
     // Rows are padded with keys that stay at the end.
     const W last = key_of.last();
-    if (length < 1 << network.log_row) {
+    if (network.length < 1 << network.log_row) {
       each_thread(team, [&](int thread, int threads) {
         for (int i = thread; i < network.size(); i += threads) keys[i] = last;
       });
       team.barrier();
     }
     part(SortRows::keys_in).stage(team, keys, last);
-    sort_words(team, keys, words);
+    sort_words(team, static_cast<int>(task % max_team_groups), keys, words);
     part(SortRows::keys_out).unstage(team, words, keys);
 
     const auto carry = [&](auto* values) {
@@ -71,45 +75,62 @@ struct ShortKernel {
   }
 
  private:
-  ULPZERO_KERNEL void sort_words(Team& team, const W* keys, std::uint32_t* words) const {
+  ULPZERO_KERNEL void sort_words(Team& team, int start, W* keys, std::uint32_t* words) const {
     const int log_row = network.log_row;
     const Words in_row((1U << log_row) - 1);
+    const Words in_word((1U << position_bits) - 1);
+    auto* const memo =
+        position_bits < log_row ? reinterpret_cast<Network::Memo*>(keys + network.size()) : nullptr;
     ULPZERO_KEEP_LOOP
-    for (int shift = 0; shift < key_bits; shift += 32 - (shift == 0 ? 1 : 2) * log_row) {
-      network.sort(team, words, shift != 0, [&](Network::Held& held, const Words& ranks) {
-        if (shift == 0) {
-          const Words column = network.home(ranks);
-          ULPZERO_UNROLL
-          for (int k = 0; k < Network::slots; ++k) {
-            const Words digit = convert<std::uint32_t>(key_of(pick_lanes(keys + k, column)));
-            held[k] = (digit << log_row) | ((ranks + Words(k)) & in_row);
-          }
-          return;
-        }
-        ULPZERO_UNROLL
-        for (int k = 0; k < Network::slots; ++k) {
-          const Words rank = ranks + Words(k);
-          const Words position = held[k] & in_row;
-          const Lanes<W> key = key_of(pick_lanes(keys, network.home((rank & ~in_row) | position)));
-          const Words digit = convert<std::uint32_t>(key >> shift);
-          held[k] = (((digit << log_row) | (rank & in_row)) << log_row) | position;
-        }
-      });
+    for (int shift = 0; shift < key_bits;
+         shift += 32 - log_row - (shift == 0 ? 0 : position_bits)) {
+      network.sort(
+          team, start, words, shift != 0, memo, [&](Network::Held& held, const Words& ranks) {
+            if (shift == 0) {
+              const Words column = Network::home(ranks);
+              ULPZERO_UNROLL
+              for (int k = 0; k < Network::slots; ++k) {
+                const Words digit = convert<std::uint32_t>(key_of(pick_lanes(keys + k, column)));
+                held[k] = (digit << log_row) | ((ranks + Words(k)) & in_row);
+              }
+              return;
+            }
+            ULPZERO_UNROLL
+            for (int k = 0; k < Network::slots; ++k) {
+              const Words rank = ranks + Words(k);
+              const Words position = held[k] & in_row;
+              const Lanes<W> key =
+                  key_of(pick_lanes(keys, Network::home((rank & ~in_row) | position)));
+              const Words digit = convert<std::uint32_t>(key >> shift);
+              held[k] =
+                  (((digit << log_row) | (rank & in_row)) << position_bits) | (held[k] & in_word);
+            }
+          });
+      if (shift != 0 && memo != nullptr) network.recall(team, words, memo);
     }
   }
 };
 
 int least_log_tile(const SortRows& rows) {
-  return greater(log2_up(rows.length), Network::log_slots + Network::log_lanes);
+  return greater(log2_up(rows.length), int{Network::log_batch});
+}
+
+/// Whether to leave the position out of later rounds' words saves a round.
+bool takes_memo(const SortRows& rows) {
+  const int log_row = log2_up(rows.length);
+  const int later_bits = greater(8 * size_of(rows.dtype) - (32 - log_row), 0);
+  return divide_up(later_bits, 32 - log_row) < divide_up(later_bits, 32 - 2 * log_row);
 }
 
 /// The bytes of scratch before the words.
 int words_at(const SortRows& rows, const Network& network) {
-  return network.size() * std::max({4, size_of(rows.dtype), rows.line[SortRows::values_in].width});
+  const int memo = takes_memo(rows) ? int{sizeof(Network::Memo)} : 0;
+  return network.size() *
+         greater(greater(4, size_of(rows.dtype)) + memo, rows.line[SortRows::values_in].width);
 }
 
 int scratch_for(const SortRows& rows, int log_tile) {
-  const Network network(log2_up(rows.length), log_tile);
+  const Network network(static_cast<int>(rows.length), log_tile);
   return words_at(rows, network) + 4 * network.size();
 }
 
@@ -139,15 +160,15 @@ void sort_short(const Call& call, const SortRows& rows) {
   }
   const Index rows_in_tile = lesser(Index{1} << (log_tile - log_row), line.extent);
 
-  const Network network(log_row, log_tile);
+  const Network network(static_cast<int>(rows.length), log_tile);
   Kernel kernel{.network = network,
                 .key_of = SortKey<W>(rows.dtype, rows.descending),
                 .key_bits = 8 * size_of(rows.dtype),
+                .position_bits = takes_memo(rows) ? 0 : log_row,
                 .words_at = words_at(rows, network),
                 .sweep = {},
                 .tiles = {},
                 .rows_in_line = line.extent,
-                .length = static_cast<int>(rows.length),
                 .unless = rows.unless};
   Loop tiles{divide_up(line.extent, rows_in_tile)};
   tiles.stride[Kernel::first_row] = rows_in_tile;

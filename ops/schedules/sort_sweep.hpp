@@ -21,9 +21,8 @@ struct SortSweep {
 /// words are the position in its row of the element that has that rank.
 class TilePart {
  public:
-  ULPZERO_KERNEL TilePart(const Network& network, const SortSweep& sweep, Index offset, int rows,
-                          int length)
-      : network_(network), sweep_(sweep), offset_(offset), rows_(rows), length_(length) {}
+  ULPZERO_KERNEL TilePart(const Network& network, const SortSweep& sweep, Index offset, int rows)
+      : network_(network), sweep_(sweep), offset_(offset), rows_(rows) {}
 
   /// Copies each element to its home. Homes that have none may get `filler`. Ends with a barrier.
   template <class T>
@@ -32,8 +31,8 @@ class TilePart {
       T bits[batch];
       for_batch([&](int k) { bits[k] = filler; });
       for_elements<sizeof(T)>(line, count, [&](int k, const auto& element) { bits[k] = element; });
-      T* const first = homes + network_.home(number);
-      for_batch([&](int k) { first[network_.home(k * hop)] = bits[k]; });
+      T* const first = homes + Network::home(number);
+      for_batch([&](int k) { first[Network::home(k * hop)] = bits[k]; });
     });
     team.barrier();
   }
@@ -42,7 +41,7 @@ class TilePart {
   ULPZERO_KERNEL void unstage(Team& team, const std::uint32_t* words, const T* homes) const {
     store<sizeof(T)>(team, words, [&](int rank, std::uint32_t word) {
       const auto row = static_cast<std::uint32_t>(rank) & ~in_row();
-      return homes[network_.home(row | (word & in_row()))];
+      return homes[Network::home(row | (word & in_row()))];
     });
   }
 
@@ -99,7 +98,7 @@ class TilePart {
   template <class F>
   ULPZERO_KERNEL void for_batches(Team& team, const F& f) const {
     const int log_row = network_.log_row;
-    const Dimension along{length_, log_row, 0, sweep_.line.step};
+    const Dimension along{network_.length, log_row, 0, sweep_.line.step};
     const Dimension down{rows_, network_.log_tile - log_row, log_row, sweep_.row_stride};
     each_thread(team, [&](int thread, int threads) {
       Dimension inner = sweep_.across ? down : along;
@@ -131,7 +130,6 @@ class TilePart {
   const SortSweep& sweep_;
   Index offset_;
   int rows_;
-  int length_;
 };
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -62,6 +62,31 @@ TEST_SUITE("sort" * needs_float32) {
     }
   }
 
+  TEST_CASE("long rows that are not contiguous sort through dense copies") {
+    const Layout left{.left = true};
+    const Layout gaps{.pad = 1};
+    const Call columns{"sort", f32, {1030, 257}, 0, {}, special(3)};
+    const auto laid = [&](const std::string& op, const Layout& in, const Layout& out) {
+      Call call = columns;
+      call.op = op;
+      call.layout = in;
+      call.out = out;
+      return call;
+    };
+    for (const Case& c : {
+             sorting(columns, {.indices = true, .in_place = true}),
+             sorting(laid("sort", left, {.flip = {0}}), {.indices = true, .beside = left}),
+             sorting(laid("sort", {}, gaps), {.indices = true, .beside = gaps}),
+             sorting(laid("argsort", {}, {})),
+             sorting(laid("sort_by_key", {}, left), {.values = i32}),
+         }) {
+      // A GPU copies only larger ones, which the large tier has.
+      const auto copies = [](const Launch& launch) { return launch.label.ends_with("elements"); };
+      CHECK(std::ranges::any_of(c.plan(Executor::host()).launches, copies));
+      check_passes(c);
+    }
+  }
+
   TEST_CASE("the schedule takes indices of either width, and positions of 64 bits") {
     for (const DType type : {DType::uint8, f32, i64}) {
       for (const Dims& shape : each_schedule()) {
@@ -107,6 +132,13 @@ TEST_SUITE("sort" * needs_float32) {
       for (const std::int64_t length : lengths) {
         for (const std::int64_t rows : {1, 2, 3, 31, 1000}) {
           const Dims shape{rows, length};
+          for (const Layout& out : {Layout{}, Layout{.pad = 1}}) {
+            if (length > two_to(25)) continue;  // A plan of its copies would be too long.
+            const Dims columns{length, rows};
+            check_scratch(
+                sorting({"sort", type, columns, 0, {}, varied(), out}, {.indices = true}));
+            check_scratch(sorting({"argsort", type, columns, 0, {}, varied(), out}));
+          }
           check_scratch(sorting({"sort", type, shape}, {.in_place = true}));
           check_scratch(sorting({"sort", type, shape}, {.indices = true}));
           check_scratch(sorting({"argsort", type, shape}));
