@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include <ulpzero/backends/indexing.hpp>
-#include <ulpzero/ops/schedules/map.hpp>
+#include <ulpzero/ops/schedules/map_near.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 
@@ -136,7 +136,7 @@ template <int N, class Body>
 void run_light_map(const Call& call, const char* phase, const Loops& loops, const Body& body,
                    Alarm unless = {}) {
   if constexpr (shapes::interleaved) {
-    run_map<N>(call, phase, loops, body, unless);
+    run_near_map<N>(call, phase, loops, body, unless);
   } else {
     run_map_in_shares<N>(call, phase, loops, shapes::Indexing::share, body, unless);
   }
