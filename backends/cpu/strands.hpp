@@ -23,6 +23,7 @@ struct Segments {
   using Sums = Strands<lane_count, greater(256 / total_bytes / lane_count, 1), 2>;
   using Chunks = Sums;
   using Columns = Strands<1, 1, 8>;
+  using Loose = Columns;
 };
 
 inline constexpr int product_chunk = 256;

@@ -31,6 +31,8 @@ struct Segments {
   /// Most segments are short.
   using Sums = std::conditional_t<plain, Strands<pack, 2, 4>, Modest>;
   using Chunks = std::conditional_t<plain, Strands<pack, 1, 8>, Modest>;
+  /// The sums of wide rows that cannot move in packs. Several columns share each look at an index.
+  using Loose = std::conditional_t<plain, Strands<1, 4, 16 / total_bytes>, Columns>;
 };
 
 /// The fewest entries of a sparse matrix's row that are summed ahead. The rows that they select are

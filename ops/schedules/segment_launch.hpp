@@ -131,8 +131,11 @@ class SegmentLaunch {
     inner.extent -= packs * pack;
     rows.in_origin += packs * pack;
     rows.out_origin += packs * pack;
-    run_columns<typename Table::Columns, typename Table::Columns>(rows, owners, outer, inner,
-                                                                  scratch);
+    using Columns = typename Table::Columns;
+    using Loose = typename Table::Loose;
+    if (outer.iterations() * inner.extent >= Loose::packs * lane_count)
+      return run_columns<Columns, Loose>(rows, owners, outer, inner, scratch);
+    run_columns<Columns, Columns>(rows, owners, outer, inner, scratch);
   }
 
   [[nodiscard]] bool packs_fit(Index pack) const {

@@ -145,11 +145,23 @@ struct SegmentRows {
   /// Stores the result of a segment of `count` entries at out[offset].
   template <int pack>
   ULPZERO_KERNEL void finish(Index offset, PackOf<Total, pack> total, Index count) const {
-    Input* const to = static_cast<Input*>(out) + offset;
     if (onto_old) {
-      total = Fold::join(load<pack>(to), total);
+      total = with_old<pack>(offset, total);
       ++count;
     }
+    put<pack>(offset, total, count);
+  }
+
+  // The two steps of that.
+
+  template <int pack>
+  ULPZERO_KERNEL PackOf<Total, pack> with_old(Index offset,
+                                              const PackOf<Total, pack>& total) const {
+    return Fold::join(load<pack>(static_cast<const Input*>(out) + offset), total);
+  }
+  template <int pack>
+  ULPZERO_KERNEL void put(Index offset, const PackOf<Total, pack>& total, Index count) const {
+    Input* const to = static_cast<Input*>(out) + offset;
     const auto words = each_value(total, [&](const auto& x) { return program.result(x, count); });
     if constexpr (Program::may_widen && sizeof(Input) < sizeof(std::uint64_t)) {
       if (widens) return store_words<pack>(static_cast<std::uint64_t*>(out) + offset, words);

@@ -265,14 +265,24 @@ struct StrandKernel {
     }
   }
 
-  ULPZERO_KERNEL void store(const Strand& sum, Index segment, Index count, Index strand) const {
+  ULPZERO_KERNEL void store(Strand sum, Index segment, Index count, Index strand) const {
     const Index row = problem.out_row(segment);
     Index offsets[packs];
     find_columns(offsets, strand, 1);
+    if (problem.onto_old) {
+      // All before any store, so that the loads overlap. The row's last pack may be another lane's.
+      ULPZERO_UNROLL
+      for (int j = 0; j < packs; ++j) {
+        if (!shapes::interleaved && column(strand, j) >= width) continue;
+        const Index own = column(strand, j) < width ? offsets[j] : offsets[0];
+        sum.part[j] = problem.template with_old<pack>(row + own, sum.part[j]);
+      }
+      ++count;
+    }
     ULPZERO_UNROLL
     for (int j = 0; j < packs; ++j) {
       if (column(strand, j) < width)
-        problem.template finish<pack>(row + offsets[j], sum.part[j], count);
+        problem.template put<pack>(row + offsets[j], sum.part[j], count);
     }
   }
 };
