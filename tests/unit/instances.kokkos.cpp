@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <thread>
 
+#include <ulpzero/backends/graph.hpp>
 #include <ulpzero/backends/instance_pair.hpp>
 #include <ulpzero/backends/memory.hpp>
 #include <ulpzero/backends/scratch.hpp>
@@ -35,6 +36,10 @@ bool with_two_instances(const std::function<void(Executor, Executor)>& use) {
     release(first);
     release(second);
   });
+}
+
+std::function<void()> capture(Executor exec, const std::function<void()>& work) {
+  return detail::capture_graph(exec, work);
 }
 
 bool returns_while_busy(Executor first, Executor second, const std::function<void()>& work) {
