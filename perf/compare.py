@@ -172,10 +172,10 @@ def main() -> int:
         try:
             compare(arguments, report, worker)
         finally:
-            save(report, arguments.json)
-            summarize(report["rows"])
             if worker:
                 worker.stop(patience=2)
+            save(report, arguments.json)
+            summarize(report["rows"])
     return 0 if report["complete"] else 1
 
 

@@ -1,5 +1,6 @@
 """Keeps the peers in a second process, so that a crash or an endless call costs one figure."""
 
+import contextlib
 import multiprocessing
 import signal
 import sys
@@ -16,12 +17,9 @@ def serve(pipe: Connection, other_end: Connection, setting: tuple[list[str], str
     warnings.simplefilter("ignore")  # Such as advice to use other layouts.
     judge = Judge(*setting)
     pipe.send({name: peer.version for name, peer in judge.peers.items()})
-    while True:
-        try:
-            name, row = pipe.recv()
-        except EOFError:
-            return
-        pipe.send(judge.time(name, row))
+    with contextlib.suppress(EOFError, ConnectionError):  # The other end has closed.
+        while True:
+            pipe.send(judge.time(*pipe.recv()))
 
 
 class Worker:
