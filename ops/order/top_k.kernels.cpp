@@ -2,6 +2,7 @@
 // blocks then hold every winner: each of them has an element that beats all of any later block.
 // Ranking blocks is the same problem on a shorter row. So one reading builds a pyramid of maxima,
 // and a step at each level, from the top down, looks at k blocks only, whatever the data.
+#include <ulpzero/backends/sorting.hpp>
 #include <ulpzero/ops/order/top_k_kernels.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
@@ -29,20 +30,16 @@ class Pyramid {
         k_(problem.values.shape[problem.axis]),
         few_(are_few<T>(k_, problem.x.shape[problem.axis])),
         list_words_(few_ ? k_ : k_ + bound_words) {
-    const ConstTensor& x = problem.x;
-    for (int a = 0; a < x.rank(); ++a) {
-      if (a == problem.axis) continue;
-      rows_.push(
-          {x.shape[a], {x.strides[a], problem.values.strides[a], problem.indices.strides[a]}});
-    }
-    rows_.sort_by_stride(in_candidates);
-    rows_.merge();
-    levels_[0] = {x.shape[problem.axis], x.strides[problem.axis], 0, 0};
+    read_from(problem.x);
   }
 
   void select() {
     ScratchLayout layout;
     add_levels(layout);
+    // With no level above it, a step that counts digits would gather all of x several times.
+    const bool copies = !few_ && top_ == 0 && reads_across(rows_, levels_[0].step) &&
+                        problem_.x.size() >= shapes::Transposed::elements;
+    const Index copy_at = layout.add(copies ? problem_.x.size() * Index{sizeof(T)} : 0);
     const Index rows = rows_.iterations();
     // Each step reads the list that the last one wrote.
     const Index lists[2] = {layout.add(top_ > 1 ? rows * list_words_ * 8 : 0),
@@ -61,6 +58,13 @@ class Pyramid {
     }
     scratch_ = call_.lease(bytes);
 
+    if (copies) {
+      const Dims& shape = problem_.x.shape;
+      const Tensor dense(scratch_ + copy_at, problem_.x.dtype, shape,
+                         strides_along(shape, problem_.axis));
+      run_copy(call_, problem_.x, dense);
+      read_from(dense);
+    }
     for (int level = 0; level < top_; ++level) fold(level);
     const auto list = [&](int level) {
       return reinterpret_cast<Index*>(scratch_ + lists[level % 2]);
@@ -74,6 +78,19 @@ class Pyramid {
 
  private:
   using Sizes = shapes::Select;
+
+  void read_from(const ConstTensor& x) {
+    rows_ = {};
+    for (int a = 0; a < x.rank(); ++a) {
+      if (a == problem_.axis) continue;
+      rows_.push(
+          {x.shape[a], {x.strides[a], problem_.values.strides[a], problem_.indices.strides[a]}});
+    }
+    rows_.sort_by_stride(in_candidates);
+    rows_.merge();
+    levels_[0] = {x.shape[problem_.axis], x.strides[problem_.axis], 0, 0};
+    x_ = static_cast<const T*>(x.data);
+  }
 
   void add_levels(ScratchLayout& layout) {
     const Index rows = rows_.iterations();
@@ -100,7 +117,7 @@ class Pyramid {
 
   [[nodiscard]] Candidates<T> candidates(int level, const Index* blocks) const {
     if (level > 0) return {maxima(level), levels_[level].length, levels_[level].step, {}, blocks};
-    return {static_cast<const T*>(problem_.x.data), levels_[0].length, levels_[0].step,
+    return {x_, levels_[0].length, levels_[0].step,
             SortKey<Word<T>>(problem_.x.dtype, !problem_.largest), blocks};
   }
 
@@ -147,6 +164,7 @@ class Pyramid {
   Index k_;
   bool few_;  ///< All steps are of one kind, since each kind lists its winners in its own order.
   Index list_words_;
+  const T* x_ = nullptr;
   Loops rows_;
   Level levels_[64 / log_block_length] = {};
   int top_ = 0;

@@ -107,10 +107,9 @@ class DenseSort {
 
   /// In scratch, with the axis innermost.
   Tensor stand_in(DType dtype) {
-    Tensor dense(scratch_ != nullptr ? scratch_ + bytes_ : nullptr, dtype, given_.keys.shape);
-    Index stride = dense.shape[given_.axis];
-    for (int a = dense.rank() - 1; a >= 0; --a)
-      dense.strides[a] = a == given_.axis ? 1 : std::exchange(stride, stride * dense.shape[a]);
+    const Dims& shape = given_.keys.shape;
+    const Tensor dense(scratch_ != nullptr ? scratch_ + bytes_ : nullptr, dtype, shape,
+                       strides_along(shape, given_.axis));
     bytes_ += round_up(dense.size() * size_of(dtype), 64);
     return dense;
   }
@@ -179,6 +178,14 @@ void for_parts(const Call& call, const AxisSort& problem, std::byte* scratch, In
 }
 
 }  // namespace
+
+Dims strides_along(const Dims& shape, int axis) {
+  Dims strides = shape;
+  Index stride = shape[axis];
+  for (int a = shape.size() - 1; a >= 0; --a)
+    strides[a] = a == axis ? 1 : std::exchange(stride, stride * shape[a]);
+  return strides;
+}
 
 Index sort_scratch(const Call& call, const AxisSort& problem) {
   if (problem.keys.size() == 0 || is_short(call, rows_of(problem))) return 0;

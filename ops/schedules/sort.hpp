@@ -25,6 +25,9 @@ struct AxisSort {
   bool wide = false;  ///< Treats long rows as it does those of 2^32 elements, for tests.
 };
 
+/// For a dense tensor whose rows lie along an axis. The other axes are in C order.
+Dims strides_along(const Dims& shape, int axis);
+
 /// In bytes. With null data, it is enough for any addresses.
 Index sort_scratch(const Call& call, const AxisSort& problem);
 

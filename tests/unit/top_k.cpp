@@ -73,6 +73,14 @@ TEST_SUITE("top_k" * needs_float32) {
     }
   }
 
+  TEST_CASE("a large k of columns is selected from a dense copy") {
+    const Case c = top_k_case({"top_k", f32, {9, 300, 200}, 1, {.flip = {1}}, special(3)}, {20});
+    for (const Executor exec : executors())
+      CHECK(c.plan(exec).launches.front().label == "ulpzero::top_k::elements");
+    const Outcome outcome = check(c, {.digests = nullptr});
+    CHECK_MESSAGE(outcome.status == Status::passed, outcome.reason);
+  }
+
   TEST_CASE("a small k of a long row takes less scratch than a tenth of it") {
     for (const Dims& shape : {Dims{256, 128256}, Dims{two_to(26)}, Dims{3, two_to(34)}}) {
       for (const std::int64_t k : {1, 50, 1000}) {
