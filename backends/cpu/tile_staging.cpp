@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <utility>
 
 #include <ulpzero/backends/cpu/moves.hpp>
 #include <ulpzero/backends/cpu/transpose.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 namespace {
+
+constexpr Index steps_ahead = 24;
 
 /// Contiguous rows, to be turned into lanes or back.
 template <class T>
@@ -65,22 +68,75 @@ ULPZERO_FN void turn(const T* buffer, const Rows<T>& rows, int count) {
 /// `all`, there is a row for each lane.
 template <bool all, class Buffer, class Data>
 ULPZERO_FN int turn_rows(Buffer* buffer, Rows<Data> rows, int count) {
-  constexpr int most = masked_moves ? lane_count / 2 : lane_count;
   int left = count;
   ULPZERO_KEEP_LOOP
-  while (left >= (masked_moves ? most / 2 + 1 : most)) {
-    const int now = lesser(left, most);
-    turn<most, all>(buffer, rows, now);
+  while (left >= (masked_moves ? lane_count / 2 + 1 : lane_count)) {
+    const int now = lesser(left, lane_count);
+    turn<lane_count, all>(buffer, rows, now);
     buffer += now * lane_count;
     rows.data += now;
     left -= now;
   }
-  if constexpr (masked_moves && all) {
-    if (left > 2) turn<4, all>(buffer, rows, left);
-    if (left == 2) turn<2, all>(buffer, rows, left);
-    if (left > 1) return count;
+  if constexpr (masked_moves) {
+    if (left > 4) {
+      turn<8, all>(buffer, rows, left);
+    } else if (all && left > 2) {
+      turn<4, true>(buffer, rows, left);
+    } else if (all && left == 2) {
+      turn<2, true>(buffer, rows, left);
+    } else {
+      return count - left;
+    }
+    return count;
   }
   return count - left;
+}
+
+/// Which of `count` registers' elements goes to place i, from rows that touch to lanes or back.
+template <int count, bool loading>
+constexpr int origin(int i) {
+  return loading ? i % lane_count * count + i / lane_count : i % count * lane_count + i / count;
+}
+
+/// Register `number` of the result, with those lanes filled in that come from register `source` on.
+template <int count, bool loading, int number, int source, class W, int... i>
+ULPZERO_FN Register<W> pick(const Simd<W> (&from)[count], Register<W> picked,
+                            std::integer_sequence<int, i...> lanes) {
+  constexpr int width = Simd<W>::width;
+  constexpr int parts = Simd<W>::parts;
+  if constexpr (source == count * parts) {
+    return picked;
+  } else {
+    const Register<W> own = from[source / parts].part[source % parts];
+    constexpr int places[] = {origin<count, loading>(number * width + i)...};
+    picked = Register<W>{places[i] / width == source ? own[places[i] % width] : picked[i]...};
+    return pick<count, loading, number, source + 1>(from, picked, lanes);
+  }
+}
+
+/// Rows of `count` elements with nothing between them, which move as whole registers.
+template <int count, bool loading, class Buffer, class Data>
+ULPZERO_FN void turn_packed(const Stager<loading, Buffer, Data>& elements) {
+  if constexpr (!masked_moves) {
+    elements.template transpose<count>();
+  } else {
+    using W = Word<Buffer>;
+    constexpr int parts = Simd<W>::parts;
+    prefetch(elements.data, Index{2048 / sizeof(Data)}, count * lane_count);
+    Simd<W> from[count];
+    Simd<W> to[count];
+    for (int k = 0; k < count; ++k)
+      from[k] = load_lanes((loading ? elements.data : elements.buffer) + k * lane_count);
+    [&]<int... n>(std::integer_sequence<int, n...>) {
+      constexpr std::make_integer_sequence<int, Simd<W>::width> lanes;
+      ((to[n / parts].part[n % parts] = pick<count, loading, n, 0>(from, from[0].part[0], lanes)),
+       ...);
+    }(std::make_integer_sequence<int, count * parts>());
+    for (int k = 0; k < count; ++k) {
+      if constexpr (loading) store_lanes(elements.buffer + k * lane_count, to[k]);
+      if constexpr (!loading) store_lanes(elements.data + k * lane_count, to[k]);
+    }
+  }
 }
 
 /// `count` consecutive elements, at most a register's worth.
@@ -118,13 +174,16 @@ void stage(Buffer* buffer, Data* data, Index step, Index row_stride, int log_spa
   rows = lesser(rows, lane_count);
   if (row_stride == 1 && rows > 0 && (masked_moves || rows == lane_count)) {
     ULPZERO_KEEP_LOOP
-    for (int i = 0; i < count; ++i) move_lanes(buffer + i * lane_count, data + i * step, rows);
+    for (int i = 0; i < count; ++i) {
+      prefetch(data, (i + steps_ahead) * step, lane_count);
+      move_lanes(buffer + i * lane_count, data + i * step, rows);
+    }
     return;
   }
-  if (!masked_moves && step == 1 && row_stride == count && rows == lane_count) {
-    if (count == 2) return elements.template transpose<2>();
-    if (count == 3) return elements.template transpose<3>();
-    if (count == 4) return elements.template transpose<4>();
+  if (step == 1 && row_stride == count && rows == lane_count) {
+    if (count == 2) return turn_packed<2>(elements);
+    if (count == 3) return turn_packed<3>(elements);
+    if (count == 4) return turn_packed<4>(elements);
   }
   int done = 0;
   if (step == 1 && 4 * rows >= lane_count) {

@@ -63,6 +63,11 @@ class Source {
     return walk_.at(iteration).offset[1];
   }
 
+  /// Whether so many iterations from `first` on exist, and have consecutive positions.
+  [[nodiscard]] ULPZERO_KERNEL bool in_order(Index first, int count) const {
+    return walk_.step(1) == 1 && walk_.at(first).run >= count;
+  }
+
   /// A lane's batch. Places past the end get `absent`.
   template <class V>
   ULPZERO_KERNEL void read(Index first, V (&values)[count_batch], V absent) const {
@@ -194,6 +199,15 @@ struct ListKernel {
     team.each([&](int group) {
       bin_strip(binner, source.length, task * team.groups() + group,
                 [&](int /*lane*/, Index first, const Bins& bins) {
+                  if constexpr (count_hop == 1) {
+                    if (!list.wide && source.in_order(first, count_batch)) {
+                      auto* const to =
+                          static_cast<std::uint32_t*>(list.data) + source.position(first);
+                      for (int i = 0; i < count_batch; ++i)
+                        to[i] = static_cast<std::uint32_t>(bins[i]);
+                      return;
+                    }
+                  }
                   ULPZERO_IN_REGISTERS
                   for (int i = 0; i < count_batch; ++i) {
                     const Index iteration = first + i * count_hop;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include <ulpzero/ops/spatial/pool_program.hpp>
 
@@ -26,6 +27,16 @@ struct PlaneRegion {
     const Index origin = Index{rows.first} * line + Index{columns.first} * lane_count;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     tensor = {reinterpret_cast<void*>(address_of(buffer, -origin)), 0, 0, line, lane_count};
+  }
+
+  /// Redirects to the same values in 32 bits.
+  template <class S>
+  ULPZERO_KERNEL void narrow(PoolTensor<int>& tensor, S* buffer) const {
+    auto* const halves = reinterpret_cast<Unsigned<sizeof(S) / 2>*>(buffer);
+    for (int i = 0; i < rows.count * columns.count * lane_count; i += lane_count)
+      store_words<lane_count>(halves + i,
+                              convert<std::uint32_t>(load_words<lane_count>(buffer + i)));
+    redirect(tensor, halves);
   }
 
   template <bool loading, class S>
@@ -99,6 +110,10 @@ struct PoolPatchKernel {
         if (reads_indices) windows.move<true>(tensor, buffer);
         windows.redirect(seen, buffer);
       });
+      if constexpr (indexed && Program::sums) {
+        // They have been checked, and are compared once for each element of a window.
+        if (std::exchange(own.wide, false)) from.narrow(own.indices, indices);
+      }
       if constexpr (!Program::checks) {
         from.move<true>(program.from, inputs);
         from.redirect(own.from, inputs);
@@ -172,6 +187,12 @@ bool run_in_patches(const Call& call, const PoolProblem& problem) {
   std::optional<PoolPlan> plan = PoolPlan::across_planes(problem, lane_count, true, false);
   std::optional<PoolPatch> patch =
       PoolPatch{1, lesser<Index>(problem.to.shape[3], Sizes::patch_width)};
+  if (Program::checks && !plan) {
+    plan = PoolPlan::across_most_planes(problem, lane_count);
+    if (plan && (plan->stride[PoolPlan::indices][PoolPlan::across] != 1 ||
+                 plan->extent[PoolPlan::across] % lane_count != 0))
+      plan.reset();
+  }
   const bool staged = !plan;
   if (staged) {
     plan = PoolPlan::across_most_planes(problem, lane_count);
