@@ -36,6 +36,15 @@ struct DirectLimits {
   static constexpr int outputs_per_thread = 1;
 };
 
+/// See ops/schedules/contraction_planes.hpp.
+struct PlaneProducts {
+  static constexpr int patch = 1024;  ///< The places of a lane's planes that are staged at a time.
+  static constexpr int most_planes = 8;  ///< That a lane reads, and that it writes.
+  static constexpr int most_taps = 576;  ///< For all of those.
+  static constexpr int task_chunks = 4;
+  static constexpr int chains(int bytes) { return bytes == 4 ? 9 : 5; }
+};
+
 inline constexpr int product_look_ahead = 256;
 inline constexpr int small_product_side = 16;
 inline constexpr int small_product_terms = 64;

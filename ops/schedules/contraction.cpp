@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <ulpzero/ops/schedules/contraction_form.hpp>
+#include <ulpzero/ops/schedules/contraction_planes.hpp>
 #include <ulpzero/ops/schedules/contraction_thin.hpp>
 #include <ulpzero/ops/schedules/contraction_tile.hpp>
 #include <ulpzero/ops/schedules/row_problem.hpp>
@@ -86,6 +87,7 @@ void with_form(const Call& call, const Contraction& problem, const Use& use) {
   if (!StagedForm<side>::is_small(problem) && TiledForm<side>::suits(call, problem))
     return use(TiledForm<side>{});
   if (DirectForm<side>::suits(call, problem)) return use(DirectForm<side>{});
+  if (!problem.cuts.empty()) return use(TiledForm<side>{});
   use(StagedForm<side>{});
 }
 
@@ -121,16 +123,20 @@ void contract_on(JoinKernels<side> kernels, Call& call, Contraction& problem) {
     simplify(problem);
     return kernels.join(call, problem, nullptr, 0);
   }
-  simplify(problem);
-  Index most = 0;
-  for_parts<side>(call, problem, [&](auto /*form*/, const Contraction& /*part*/, Index bytes) {
-    most = greater(most, bytes);
-  });
+  const std::optional<PlaneForm> planes = PlaneForm::plan(call, problem);
+  Index most = planes ? planes->scratch_bytes(problem) : 0;
+  if (!planes) {
+    simplify(problem);
+    for_parts<side>(call, problem, [&](auto /*form*/, const Contraction& /*part*/, Index bytes) {
+      most = greater(most, bytes);
+    });
+  }
   if (measuring) {
     shared->rows_bytes = greater(shared->rows_bytes, most);
     return;
   }
   std::byte* const scratch = shared != nullptr ? shared->rows : call.lease(most);
+  if (planes) return planes->run(call, problem, scratch);
   for_parts<side>(call, problem, [&](auto form, const Contraction& part, Index /*bytes*/) {
     form.run(call, part, scratch);
   });

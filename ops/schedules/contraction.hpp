@@ -6,6 +6,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include <ulpzero/backends/call.hpp>
 #include <ulpzero/core/dtype.hpp>
@@ -50,6 +51,10 @@ struct Contraction {
 
   /// If set, the position that the coordinates name is added to the offset in b.
   std::optional<Image> image;
+
+  /// If not empty, chunk i has the terms from cuts[i] up to cuts[i + 1]: at least one, and at most
+  /// `contraction_chunk`. Only for the CPU, and an image that `fits_sources`.
+  std::span<const Index> cuts;
 
   Workspace* workspace = nullptr;  ///< For a call of several steps: see `run_in_steps`.
 };

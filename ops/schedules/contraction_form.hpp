@@ -27,6 +27,7 @@ inline Index count_outputs(const Contraction& problem) {
 }
 
 inline Index count_chunks(const Contraction& problem) {
+  if (!problem.cuts.empty()) return std::ssize(problem.cuts) - 1;
   return divide_up(problem.k.iterations(), contraction_chunk);
 }
 

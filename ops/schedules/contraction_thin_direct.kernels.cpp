@@ -42,6 +42,7 @@ void run_items(const Call& call, Contraction problem) {
     p.y = tap_axis(problem, problem.image->y, of_y);
     p.x = tap_axis(problem, problem.image->x, of_x);
   }
+  p.cuts = problem.cuts.data();
   p.batch = Walk<6>(problem.batch);
   p.n = Walk<6>(problem.n);
   p.items = Items(problem.n, Shape::slices);

@@ -30,6 +30,12 @@ struct DirectProblem {
   TapAxis x;
   Divider row_tasks;
   Divider item_tasks;
+  const Index* cuts;  ///< See Contraction.
+
+  [[nodiscard]] ULPZERO_KERNEL int terms_in(int chunk) const {
+    if (this_side == Side::device || cuts == nullptr) return contraction_chunk;
+    return static_cast<int>(cuts[chunk + 1] - cuts[chunk]);
+  }
 };
 
 /// A thread takes `rows` rows of an item at a time. If `checked`, there is an image.
@@ -179,7 +185,7 @@ struct DirectKernel {
     Sums waiting[image_levels];
     const auto level = [&](int i) -> Sums& { return waiting[i]; };
     int chunks = 0;
-    int left = contraction_chunk;
+    int left = p.terms_in(0);
 
     ULPZERO_KEEP_LOOP
     for (int i = 0; i < p.terms[0]; ++i) {
@@ -191,7 +197,7 @@ struct DirectKernel {
           if (checked && left == 0) [[unlikely]] {
             count_in<Add<C>>(sums, chunks++, false, level);
             sums.clear();
-            left = contraction_chunk;
+            left = p.terms_in(chunks);
           }
           const int end = checked ? lesser(p.terms[2], k + left) : p.terms[2];
           left -= end - k;

@@ -114,7 +114,9 @@ class TileKernel {
         task_bytes_(Engine::memory_bytes(cut.rows, cut.columns, cut.levels)),
         y_shift_(remainder_shift(places_.image.y.step.divisor())),
         x_shift_(remainder_shift(places_.image.x.step.divisor())),
-        by_rows_(stores_by_rows(problem)) {}
+        by_rows_(stores_by_rows(problem)),
+        cuts_(problem.cuts.data()),
+        nominal_terms_(count_chunks(problem) * contraction_chunk) {}
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     Engine engine(team, a_, b_, memory_ + task * task_bytes_);
@@ -125,7 +127,8 @@ class TileKernel {
       const auto columns = static_cast<int>(
           lesser<Index>(places_.columns - item.column * cut_.columns, cut_.columns));
       const Index first = item.run * contraction_chunk << cut_.levels;
-      const Index end = lesser(first + (contraction_chunk << cut_.levels), places_.terms);
+      const Index end = lesser(first + (contraction_chunk << cut_.levels),
+                               has_cuts() ? nominal_terms_ : places_.terms);
       tabulate_lines(team, engine.tables(), item, rows, columns);
       if constexpr (Shape::lead > 0) tabulate_terms(team, engine.tables(), first, end);
       engine.start(team, rows, columns);
@@ -135,19 +138,26 @@ class TileKernel {
   }
 
  private:
+  /// If so, terms are numbered as if each chunk were full, until they are tabulated.
+  [[nodiscard]] ULPZERO_KERNEL bool has_cuts() const {
+    return this_side == Side::host && cuts_ != nullptr;
+  }
+
   /// The totals of whole subtrees wait at their levels, like the digits of a binary counter.
   ULPZERO_KERNEL void sum_run(Team& team, Engine& engine, Index first, Index end) const {
     constexpr int chunk = contraction_chunk;
     for (Index start = first;; start += chunk) {
       const auto left = static_cast<int>(lesser<Index>(end - start, 2 * chunk));
-      const int terms = lesser(left, int{chunk});
+      const Index from = has_cuts() ? cuts_[start / chunk] : start;
+      const Index limit = has_cuts() ? cuts_[start / chunk + 1] : end;
+      const int terms = has_cuts() ? static_cast<int>(limit - from) : lesser(left, int{chunk});
       engine.clear(team);
       ULPZERO_KEEP_LOOP
       for (int k = 0; k < terms;) {
         const int ahead = k + Shape::lead;
         const int in_page = ahead & (Shape::page - 1);
         if (in_page == 0 && engine.reads_page(left - ahead)) {
-          tabulate_terms(team, engine.tables(), start + ahead, end);
+          tabulate_terms(team, engine.tables(), from + ahead, limit);
         }
         const int next = lesser(k + Shape::page - in_page, terms);
         engine.multiply(team, k, next, left);
@@ -258,6 +268,8 @@ class TileKernel {
   int y_shift_;
   int x_shift_;
   bool by_rows_;
+  const Index* cuts_;
+  Index nominal_terms_;
 };
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

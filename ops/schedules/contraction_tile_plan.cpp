@@ -59,7 +59,7 @@ class Cutter {
   /// Tries ever shorter runs. Returns whether smaller tiles could gain nothing.
   bool try_runs(const CutSide& down, const CutSide& across, bool swap) {
     const Index tiles = batches_ * down.tiles * across.tiles;
-    const Index chunks = divide_up(terms_, contraction_chunk);
+    const Index chunks = count_chunks(problem_);
     const int most_levels = log2_up(chunks);
     for (int levels = most_levels; levels >= 0; --levels) {
       TileCut cut{.rows = down.size, .columns = across.size, .levels = levels, .swap = swap};

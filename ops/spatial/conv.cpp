@@ -4,6 +4,7 @@
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/linalg/products.hpp>
 #include <ulpzero/ops/reduce/kernels.hpp>
+#include <ulpzero/ops/schedules/contraction_gaps.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
 #include <ulpzero/ops/spatial/window.hpp>
 
@@ -235,12 +236,12 @@ void backward(const char* op, int rank, Executor exec, const ConstTensor& grad,
   if (out.weight) check_products(call, "out.weight", weight.shape, grad.size() / channels);
 
   run_in_steps(call, 0, [&](Workspace& workspace) {
-    const auto run = [&](Contraction problem) {
+    const auto in_step = [&](Contraction problem) {
       problem.workspace = &workspace;
-      contract(call, problem);
+      return problem;
     };
-    if (out.x) run(conv.x_gradient(grad, *out.x));
-    if (out.weight) run(conv.weight_gradient(grad, *out.weight));
+    if (out.x) contract_over_gaps(call, in_step(conv.x_gradient(grad, *out.x)), weight, *out.x);
+    if (out.weight) contract(call, in_step(conv.weight_gradient(grad, *out.weight)));
     if (out.bias) sum_channels(call, grad, *out.bias, workspace);
   });
 }

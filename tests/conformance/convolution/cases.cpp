@@ -14,16 +14,19 @@ void add_both(Table& table, Convolution conv) {
   table.push_back(conv_case(conv.gradient()));
 }
 
-/// Many channels, few, and one in each group.
+/// Many channels, few, and one in each of few groups and of many.
 std::vector<Convolution> each_kind() {
   return {{.x = {2, 18, 7, 9}, .weight = {34, 18, 3, 3}, .padding = 1},
           {.x = {2, 3, 11, 12}, .weight = {2, 3, 3, 2}, .stride = 2, .padding = 1},
-          {.x = {2, 5, 9, 20}, .weight = {5, 1, 3, 3}, .padding = 1, .groups = 5}};
+          {.x = {2, 5, 9, 20}, .weight = {5, 1, 3, 3}, .padding = 1, .groups = 5},
+          {.x = {2, 19, 9, 11}, .weight = {19, 1, 3, 2}, .padding = {1, 2}, .groups = 19}};
 }
 
 void add_types_and_values(Table& table) {
   std::vector<Convolution> kinds = each_kind();
   kinds.push_back({.x = {2, 4, 37}, .weight = {6, 2, 3}, .stride = 2, .padding = 2, .groups = 2});
+  // Large enough for the CPU to leave out the taps that a stride skips.
+  kinds.push_back({.x = {2, 7, 15, 18}, .weight = {40, 7, 3, 3}, .stride = 2, .padding = 1});
   for (Convolution conv : kinds) {
     for (const DType type : floating_dtypes) {
       conv.dtype = type;
@@ -101,6 +104,56 @@ void add_chunks(Table& table) {
   // Rows longer than a chunk, which end a little way into the next.
   add_both(table, {.x = {2, 4, 2, 1025}, .weight = {5, 4, 3, 3}, .padding = 1});
   add_both(table, {.x = {3, 12, 1500}, .weight = {3, 12, 3}, .padding = 1});
+}
+
+/// Many groups of a few channels, whose images take several patches or whose sums several chunks.
+void add_groups(Table& table) {
+  for (Convolution conv : std::vector<Convolution>{
+           {.x = {2, 34, 37, 41}, .weight = {51, 2, 3, 3}, .padding = 1, .groups = 17},
+           {.x = {1, 16, 20, 300},
+            .weight = {16, 1, 5, 5},
+            .padding = 7,
+            .dilation = {1, 3},
+            .groups = 16},
+           {.x = {3, 33, 45, 38},
+            .weight = {33, 1, 3, 4},
+            .stride = {2, 3},
+            .padding = 1,
+            .groups = 33},
+           {.x = {2, 64, 6, 5}, .weight = {64, 8, 2, 3}, .groups = 8},
+           {.x = {40, 9, 2, 2}, .weight = {9, 1, 3, 3}, .padding = 1, .groups = 9},
+           {.x = {2, 18, 2500}, .weight = {18, 1, 4}, .padding = 3, .groups = 18},
+       }) {
+    add_both(table, conv);
+    if (conv.x.size() == 3) continue;
+    conv.dtype = DType::bfloat16;
+    conv.x_layout = conv.y_layout = channels_last;
+    add_both(table, conv);
+  }
+}
+
+/// Gradients for x under a stride. Chunks end among the skipped taps, and some phases have no taps
+/// at all or none in the last chunk.
+void add_gaps(Table& table) {
+  for (Convolution conv : std::vector<Convolution>{
+           {.x = {1, 8, 9, 10}, .weight = {230, 8, 3, 3}, .stride = 2, .padding = 1},
+           {.x = {1, 8, 9, 10}, .weight = {114, 8, 3, 3}, .stride = 2, .padding = 1},
+           {.x = {1, 3, 20, 23}, .weight = {64, 3, 7, 7}, .stride = 2, .padding = 3},
+           {.x = {1, 2, 12, 12}, .weight = {1025, 2, 2, 2}, .stride = 4},
+           {.x = {2, 9, 14, 13}, .weight = {90, 9, 1, 1}, .stride = 2},
+           {.x = {2, 6, 17, 19},
+            .weight = {100, 6, 3, 4},
+            .stride = {2, 4},
+            .padding = 2,
+            .dilation = {2, 3}},
+           {.x = {1, 4, 200}, .weight = {300, 4, 7}, .stride = 3, .padding = 2},
+       }) {
+    conv.op = conv.x.size() == 3 ? "conv1d" : "conv2d";
+    table.push_back(conv_case(conv.gradient("x")));
+    conv.values = constant(-0x1p-100);
+    conv.weight_values = constant(0x1p-100);
+    table.push_back(conv_case(conv.gradient("x")));
+  }
 }
 
 void add_layouts(Table& table) {
@@ -233,6 +286,8 @@ void add_convolution_cases(Table& table) {
   add_types_and_values(table);
   add_options(table);
   add_chunks(table);
+  add_groups(table);
+  add_gaps(table);
   add_layouts(table);
   add_empty(table);
   add_large(table);
