@@ -105,7 +105,8 @@ struct MapShare {
       Index offset[N];
       for (int n = 0; n < N; ++n) offset[n] = spot.offset[n] + skipped * step[n];
       run(first, offset, count);
-      if ((first += count) == last) return;
+      first += count;
+      if (first == last) return;
     }
   }
 

@@ -19,8 +19,8 @@ struct CheckIndices {
   }
 
   /// A bad index sets the sign bit of a margin, in a loop with no branches.
-  ULPZERO_KERNEL void run(Index position, const Index* offset, const Index* step,
-                          Index count) const {
+  [[maybe_unused]] ULPZERO_KERNEL void run(Index position, const Index* offset, const Index* step,
+                                           Index count) const {
     indices.from(offset[in_indices], [&](const auto* given) {
       const auto length = static_cast<std::uint64_t>(indices.length);
       const auto margins = [&](Index i) {
@@ -60,8 +60,8 @@ struct Gather {
     out[offset[in_taken]] = value;
   }
 
-  ULPZERO_KERNEL void run(Index /*iteration*/, const Index* offset, const Index* step,
-                          Index count) const {
+  [[maybe_unused]] ULPZERO_KERNEL void run(Index /*iteration*/, const Index* offset,
+                                           const Index* step, Index count) const {
     T* const to = out + offset[in_taken];
     const Index to_step = step[in_taken];
     const Index from_step = step[in_table];
@@ -86,8 +86,8 @@ struct GatherRows {
   Index stride;
   Index bytes;
 
-  ULPZERO_KERNEL void run(Index /*iteration*/, const Index* offset, const Index* step,
-                          Index count) const {
+  [[maybe_unused]] ULPZERO_KERNEL void run(Index /*iteration*/, const Index* offset,
+                                           const Index* step, Index count) const {
     indices.from(offset[in_indices], [&](const auto* given) {
       const auto row = [&](Index i) {
         const auto index = static_cast<Index>(indices.from_front(given[i * step[in_indices]]));
