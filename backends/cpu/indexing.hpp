@@ -36,6 +36,9 @@ struct Sheets {
   static constexpr int most_parts = 8;     ///< each of which reads all of its indices.
   static constexpr int most_columns = 4;   ///< Grouping is done once for all of them.
   static constexpr int most_idle = 16;     ///< Destinations for each index.
+  /// Sheets may take as much scratch as grouping would: so much, and so much for each index.
+  static constexpr int free_bytes = 1 << 16;
+  static constexpr int entry_bytes = 64;
 };
 
 }  // namespace shapes

@@ -202,9 +202,11 @@ void stage(Buffer* buffer, Data* data, Index step, Index row_stride, int log_spa
   }
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a type.
 #define ULPZERO_STAGE(T)                                                \
   template void stage<true>(T*, const T*, Index, Index, int, int, int); \
   template void stage<false>(const T*, T*, Index, Index, int, int, int);
+// NOLINTEND(bugprone-macro-parentheses)
 ULPZERO_STAGE(std::uint8_t)
 ULPZERO_STAGE(std::uint16_t)
 ULPZERO_STAGE(std::uint32_t)

@@ -217,6 +217,9 @@ std::optional<Sheets> Sheets::plan(const Call& call, const Accumulation& problem
   });
   // A tally of few destinations stays in the cache too, and its threads share the indices.
   if (plan.ordered && plan.parts > 1 && length <= Sizes::cached) return std::nullopt;
+  const Index entries = lines * plan.along.extent;
+  if ((plan.scratch_bytes() - Sizes::free_bytes) / Sizes::entry_bytes > entries)
+    return std::nullopt;
   return plan;
 }
 

@@ -4,8 +4,8 @@
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/linalg/products.hpp>
 #include <ulpzero/ops/reduce/kernels.hpp>
-#include <ulpzero/ops/schedules/contraction_gaps.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
+#include <ulpzero/ops/spatial/conv_gaps.hpp>
 #include <ulpzero/ops/spatial/window.hpp>
 
 namespace ulpzero {

@@ -1,4 +1,4 @@
-#include <ulpzero/ops/schedules/contraction_gaps.hpp>
+#include <ulpzero/ops/spatial/conv_gaps.hpp>
 
 #include <algorithm>
 #include <cstdint>
