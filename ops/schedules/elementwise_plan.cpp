@@ -146,9 +146,16 @@ class ElementwisePlanner {
   void tile(Nest& nest) {
     const int other = transposed_axis(nest);
     if (other == 0) return cut(nest);
-    const Index width =
-        lesser<Index>(call_.tuning().patch_bytes / nest.bytes[0], nest.axes[0].extent);
-    const Index height = lesser<Index>(call_.tuning().patch_lines, nest.axes[other].extent);
+    // To peel a short axis would touch most of its cache lines again, in another launch.
+    const auto side = [&](int axis, Index usual, Index longest) {
+      const Index extent = nest.axes[axis].extent;
+      const bool whole = call_.on_device() && extent <= longest && extent % usual != 0;
+      return whole ? extent : lesser(usual, extent);
+    };
+    const Index usual_width = call_.tuning().patch_bytes / nest.bytes[0];
+    const Index usual_height = call_.tuning().patch_lines;
+    const Index width = side(0, usual_width, 4 * usual_width);
+    const Index height = side(other, usual_height, 2 * usual_height);
     if (!peel(nest, 0, width) || !peel(nest, other, height)) return cut(nest);
 
     Nest tiled = nest;

@@ -1,13 +1,25 @@
 #include <ulpzero/ops/schedules/scan_plan.hpp>
 
 #include <cstdlib>
+#include <optional>
+
+#include <ulpzero/ops/schedules/estimate.hpp>
+#include <ulpzero/ops/schedules/scan_cost.hpp>
 
 namespace ulpzero::detail {
 namespace {
 
+/// A cut other than the usual one.
+struct Choice {
+  int span;
+  int train;
+  bool chained;
+};
+
 class Planner {
  public:
-  Planner(const Call& call, const ScanProblem& problem, const ScanTraits& traits)
+  Planner(const Call& call, const ScanProblem& problem, const ScanTraits& traits,
+          std::optional<Choice> choice = {})
       : call_(call),
         traits_(traits),
         along_(problem.along),
@@ -17,11 +29,31 @@ class Planner {
         groups_(call.usual_groups(traits.groups)) {
     kept_.sort_by_stride(band_output);
     kept_.merge();
-    span_ = traits.any_span ? choose_any_span() : choose_end_span();
+    span_ = choice ? choice->span : traits.any_span ? choose_any_span() : choose_end_span();
     sets_ = choose_sets();
     if (traits.layered && tiles() == 1) deal_layers();
-    stream();
-    if (worth_chaining() || !fit_scratch()) chain();
+    if (choice) {
+      follow(*choice);
+    } else {
+      stream();
+      if (worth_chaining() || !fit_scratch()) chain_as_usual();
+    }
+  }
+
+  [[nodiscard]] bool fits() const { return team_scratch() <= call_.limits().team_scratch; }
+
+  [[nodiscard]] double cycles() const {
+    return scan_cycles(call_, traits_,
+                       {.along = along_,
+                        .lanes = kept_.innermost(),
+                        .rows = rows_,
+                        .span = span_,
+                        .depth = depth_,
+                        .train = train_,
+                        .groups = groups_,
+                        .steps = lesser(steps_, row_steps()),
+                        .blocks = blocks(),
+                        .chunks = chunks()});
   }
 
   [[nodiscard]] ScanPlan plan(bool exclusive) const {
@@ -129,14 +161,30 @@ class Planner {
     return 4 * groups < 3 * round_up(groups, call_.busy_groups());
   }
 
-  void chain() {
+  [[nodiscard]] int largest_team() const {
+    return static_cast<int>(power_of_two_down(call_.max_groups(traits_.groups)));
+  }
+
+  void follow(const Choice& choice) {
+    train_ = lesser(choice.train, largest_team());
+    if (choice.chained && row_steps() > 1) return chain();
+    train_ = static_cast<int>(lesser<Index>(train_, power_of_two_up(tiles())));
+    groups_ = greater(greater(groups_ / 2, 1), train_);
+    steps_ = row_steps();
+  }
+
+  void chain_as_usual() {
     // A team of twice the usual size has half as many links before it.
-    const Index most = power_of_two_down(call_.max_groups(traits_.groups));
-    train_ = groups_ = static_cast<int>(lesser<Index>(2 * groups_, most));
-    const Index steps = traits_.in_registers ? 1 : call_.tuning().serial_tiles / sets_;
-    steps_ = power_of_two_down(steps);
+    train_ = lesser(2 * groups_, largest_team());
     // With half the rows, a team has threads enough to await all their siblings at once.
     if (traits_.any_span) span_ = greater(span_, 2);
+    chain();
+  }
+
+  void chain() {
+    groups_ = train_;
+    const Index steps = traits_.in_registers ? 1 : call_.tuning().serial_tiles / sets_;
+    steps_ = power_of_two_down(steps);
     // A board past the bound on scratch first loses its padding, and then chunks grow.
     const Index allowed_bytes = elements() / 100 * traits_.in_bytes + (1 << 20);
     while (chunks() > 1 && board().size() > allowed_bytes / Index{sizeof(std::uint64_t)}) {
@@ -183,7 +231,6 @@ class Planner {
   }
 
   bool fit_scratch() {
-    const auto fits = [&] { return team_scratch() <= call_.limits().team_scratch; };
     while (sets_ > 1 && !fits()) sets_ /= 2;
     return fits();
   }
@@ -239,6 +286,24 @@ class Planner {
   Index piece_ = 1;  // and the iterations of each layer.
 };
 
+std::optional<Choice> cheapest(const Call& call, const ScanProblem& problem,
+                               const ScanTraits& traits, double usual_cycles) {
+  Contest<Choice> contest(usual_cycles);
+  const auto enter = [&](const Choice& choice) {
+    const Planner planner(call, problem, traits, choice);
+    if (planner.fits()) contest.enter(choice, planner.cycles());
+  };
+  const int usual_groups = call.usual_groups(traits.groups);
+  for (int span = call.limits().lanes; span > 0 && contest.open(); span /= 2) {
+    const Index tiles = shift_up(problem.along.extent, Index{span} * traits.slots * traits.pack);
+    for (int train = 1; train <= 2 * usual_groups && train < 2 * tiles; train *= 2) {
+      enter({span, train, false});
+      if (train >= usual_groups && train < tiles) enter({span, train, true});
+    }
+  }
+  return contest.winner();
+}
+
 }  // namespace
 
 bool scans_in_packs(const ScanProblem& problem, int pack, int in_bytes, int out_bytes) {
@@ -253,7 +318,18 @@ bool scans_in_packs(const ScanProblem& problem, int pack, int in_bytes, int out_
 }
 
 ScanPlan plan_scan(const Call& call, const ScanProblem& problem, const ScanTraits& traits) {
-  return Planner(call, problem, traits).plan(problem.exclusive);
+  const Planner usual(call, problem, traits);
+  if (!traits.any_span || problem.kept.iterations() * problem.along.extent <= too_few_to_search) {
+    return usual.plan(problem.exclusive);
+  }
+  SearchKey key(call);
+  key.add(problem.kept);
+  key.add({problem.along.extent, problem.along.stride[band_input],
+           problem.along.stride[band_output], traits.slots, traits.pack, traits.groups,
+           traits.in_bytes, traits.out_bytes, traits.total_bytes});
+  const std::optional<Choice> choice =
+      remembered(key, [&] { return cheapest(call, problem, traits, usual.cycles()); });
+  return (choice ? Planner(call, problem, traits, choice) : usual).plan(problem.exclusive);
 }
 
 }  // namespace ulpzero::detail

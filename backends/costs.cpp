@@ -1,0 +1,10 @@
+#include <ulpzero/backends/costs.hpp>
+
+namespace ulpzero::detail {
+
+Costs& cost_table() {
+  static Costs costs;
+  return costs;
+}
+
+}  // namespace ulpzero::detail
