@@ -23,7 +23,7 @@ struct Product {
   static constexpr int teams = teams_;
   static constexpr int lead = 2 * depth;
   /// A step is too short to wait for memory, so a direct feed prefetches this many stages further.
-  static constexpr int foresight = 3;
+  static constexpr int foresight = 6;
   static constexpr int page = 128;
   /// Whether tables are filled to their ends, an entry to a thread.
   static constexpr bool whole_tables = true;
