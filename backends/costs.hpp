@@ -6,6 +6,26 @@
 
 namespace ulpzero::detail {
 
+/// Instructions of a row program.
+struct RowCosts {
+  double group = 204;
+  double hooks = 73;  ///< For each set of rows.
+  double tile = 63;
+  double access = 9.6;
+  double ragged_access = 17;  ///< More, in a tile that holds the end of a line.
+  double term = 5;
+  double wide_term = 10.5;  ///< More, for a total of 8 bytes or over.
+};
+
+/// Instructions of a scan. Those of a slot double for a total of 8 bytes.
+struct ScanCosts {
+  double group = 62;
+  double tile = 800;
+  double slot = 2.8;
+  double slot_shuffle = 3.4;
+  double join_wait = 600;  ///< In cycles, for the rest of a train, or for earlier chunks.
+};
+
 /// Times are in cycles of one multiprocessor. The values were fitted to the times of 160,000 cuts
 /// of 3,900 random problems on an H200. The speed of memory is an H100's.
 struct Costs {
@@ -25,25 +45,8 @@ struct Costs {
   int line_bytes = 128;
   int sector_bytes = 32;
 
-  /// Instructions of a row program.
-  struct {
-    double group = 204;
-    double hooks = 73;  ///< For each set of rows.
-    double tile = 63;
-    double access = 9.6;
-    double ragged_access = 17;  ///< More, in a tile that holds the end of a line.
-    double term = 5;
-    double wide_term = 10.5;  ///< More, for a total of 8 bytes or over.
-  } rows;
-
-  /// Instructions of a scan. Those of a slot double for a total of 8 bytes.
-  struct {
-    double group = 62;
-    double tile = 800;
-    double slot = 2.8;
-    double slot_shuffle = 3.4;
-    double join_wait = 600;  ///< In cycles, for the rest of a train, or for earlier chunks.
-  } scan;
+  RowCosts rows = {};
+  ScanCosts scan = {};
 };
 
 /// The table in force. Change it only while no call runs.
