@@ -27,6 +27,10 @@ ULPZERO_KERNEL void lift_to(W* word, std::type_identity_t<W> value) {
   atomicMax(reinterpret_cast<VendorWord<W>*>(word), VendorWord<W>{value});
 }
 template <class W>
+ULPZERO_KERNEL void overwrite(W* word, std::type_identity_t<W> value) {
+  atomicExch(reinterpret_cast<VendorWord<W>*>(word), VendorWord<W>{value});
+}
+template <class W>
 ULPZERO_KERNEL void post(W* word, std::type_identity_t<W> value) {
   *static_cast<volatile W*>(word) = value;
 }
@@ -50,6 +54,12 @@ ULPZERO_KERNEL void lift_to(W* word, std::type_identity_t<W> value) {
                                                       __ATOMIC_RELAXED)) {
   }
 }
+/// For a word that many may write at once.
+template <class W>
+ULPZERO_KERNEL void overwrite(W* word, std::type_identity_t<W> value) {
+  __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+/// For a word with one writer.
 template <class W>
 ULPZERO_KERNEL void post(W* word, std::type_identity_t<W> value) {
   __atomic_store_n(word, value, __ATOMIC_RELAXED);

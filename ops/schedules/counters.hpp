@@ -121,10 +121,10 @@ class SharedCounters {
     team.barrier();
   }
 
-  /// Whichever bin is posted last gets the slot.
+  /// Whichever bin is written last gets the slot.
   ULPZERO_KERNEL void sample(Team& team, const Bins& bins) const {
     ULPZERO_UNROLL
-    for (const std::uint64_t bin : bins) post(owners(team) + slot_of(bin), bin);
+    for (const std::uint64_t bin : bins) overwrite(owners(team) + slot_of(bin), bin);
   }
 
   ULPZERO_KERNEL void add(Team& team, Index /*task*/, int lane, const Bins& bins) const {
