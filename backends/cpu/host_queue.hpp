@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include <ulpzero/backends/cpu/dealer.hpp>
 #include <ulpzero/backends/cpu/float_mode.hpp>
 #include <ulpzero/backends/cpu/machine.hpp>
 #include <ulpzero/backends/kokkos.hpp>
@@ -64,24 +65,17 @@ class HostQueue : public ThreadQueue {
     if (inside_parallel_region() || (pieces == 1 && !tools_loaded())) {
       return run_in_standard_mode(body, kernel, 0, tasks);
     }
-    // Each thread starts on its own contiguous share, which keeps memory local, and then steals.
-    using Policy =
-        Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<Index>>;
-    Kokkos::parallel_for(label, Policy(space_, 0, pieces).set_chunk_size(1),
-                         Piece{body, kernel, tasks / pieces, tasks % pieces});
+    // Kokkos's dynamic schedule would deal too, but its threads first meet, and sleep to do so.
+    using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
+    const Index workers = lesser<Index>(space_.concurrency(), pieces);
+    Dealer dealer(body, kernel, tasks, pieces, workers);
+    Kokkos::parallel_for(label, Policy(space_, 0, workers).set_chunk_size(1), Worker{&dealer});
   }
 
  private:
-  struct Piece {
-    TaskRange body;
-    const void* kernel;
-    Index share;
-    Index longer;  // This many pieces take one task more.
-
-    [[nodiscard]] Index start(Index piece) const { return piece * share + lesser(piece, longer); }
-    void operator()(Index piece) const {
-      run_in_standard_mode(body, kernel, start(piece), start(piece + 1));
-    }
+  struct Worker {
+    Dealer* dealer;
+    void operator()(Index number) const { dealer->work(number); }
   };
 
   /// Kokkos 5 aborts on a launch from there.
