@@ -106,10 +106,7 @@ matrix() {
     variant hip hip "$bitcode" -DULPZERO_GPU_ARCH=gfx908
     echo "hip: compiled, not run"
   fi
-  inspect build/matrix/hip -k"not resources"
-  # HIP's list of spills is for these.
-  variant hip-float32 hip -DULPZERO_GPU_ARCH=gfx908 -DULPZERO_TYPES=float32
-  inspect build/matrix/hip-float32 -kresources
+  inspect build/matrix/hip
 
   build/matrix/gcc/bin/ulpzero compare build/matrix/*.json
 }

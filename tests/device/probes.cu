@@ -32,7 +32,7 @@ struct Large {
 
 __global__ void greedy(Large large, volatile float* x, int i) {
   __shared__ volatile float scratch[300];
-  volatile float stack[300];
+  volatile float stack[600];
   scratch[i] = stack[i] = large.values[i];
   x[0] = scratch[i + 1] + stack[i + 1];
 

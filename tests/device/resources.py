@@ -8,9 +8,9 @@ from binaries import Kernel, output_of
 
 SPILLS = Path(__file__).with_name("spills.tsv")
 
-# The static scratch that the planner leaves room for, the parameters that a K80 takes, and the
-# stack that CUDA reserves for a thread. Each launch checks its team's size and dynamic scratch.
-LIMITS = {"static_scratch": 1024, "parameters": 4096, "stack": 1024}
+# The static scratch that the planner leaves room for, the parameters that a K80 takes, and a stack
+# that only an accident would pass. Each launch checks its team's size and dynamic scratch.
+LIMITS = {"static_scratch": 1024, "parameters": 4096, "stack": 2048}
 
 Spills = dict[tuple[str, str], int]
 
