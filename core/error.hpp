@@ -15,8 +15,8 @@ enum class ErrorKind {
   device,  ///< Kokkos is not running, or the device reported a failure.
 };
 
-/// All that the library throws. The output of the call is unchanged and the next call works, unless
-/// the device itself has failed.
+/// What the library throws. The output of the call is unchanged and the next call works, unless the
+/// device itself has failed. A failed `operator new` may instead pass on its std::bad_alloc.
 class ULPZERO_API Error : public std::runtime_error {
  public:
   Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
