@@ -25,6 +25,8 @@ class TorchEager(Peer):
         # TF32 keeps 11 bits of each input, and so does not compute a float32 product.
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
         torch.utils.deterministic.fill_uninitialized_memory = False  # No result needs it.
+        # The first such call may import the compiler, which must not count against a row's timeout.
+        torch.set_deterministic_debug_mode("default")
         self.device = device
         self.version = str(torch.__version__)
 
