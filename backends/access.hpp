@@ -6,6 +6,7 @@
 
 #include <ulpzero/core/dims.hpp>
 #include <ulpzero/core/dtype.hpp>
+#include <ulpzero/core/integer.hpp>
 
 namespace ulpzero::detail {
 
@@ -22,12 +23,11 @@ struct Access {
   static constexpr int max_levels = max_rank + 1;
 
   struct Level {
-    std::uint32_t magic;  ///< With `shift`, divides by the iterations of the loops inside it.
-    std::uint32_t shift;
+    NearDivider inside;  ///< The iterations of the loops inside it.
     std::uint32_t jump;  ///< Like `step`, modulo 2^32.
 
     [[nodiscard]] ULPZERO_FN std::uint32_t steps(std::uint32_t iteration) const {
-      return multiply_high(iteration, magic) >> shift;
+      return inside.quotient(iteration);
     }
   };
 

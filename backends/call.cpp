@@ -26,12 +26,6 @@ Plan plan(const std::function<void()>& calls) {
 
 namespace detail {
 
-Tuning& tuning_table(bool device) {
-  static Tuning cpu = cpu_tuning;
-  static Tuning gpu = gpu_tuning;
-  return device ? gpu : cpu;
-}
-
 Call::Call(const char* op, Executor exec)
     : op_(op),
       queue_(open_queue(op, exec)),

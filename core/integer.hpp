@@ -78,4 +78,20 @@ class Divider {
   int shift_ = 0;
 };
 
+/// The same in 32-bit arithmetic, for dividends below 2^31 and divisors from 2 to 2^31.
+struct NearDivider {
+  std::uint32_t magic;
+  std::uint32_t shift;
+
+  static NearDivider by(Index divisor) {
+    const int bits = log2_up(divisor);
+    return {static_cast<std::uint32_t>(divide_up(Index{1} << (31 + bits), divisor)),
+            static_cast<std::uint32_t>(bits - 1)};
+  }
+
+  [[nodiscard]] ULPZERO_FN std::uint32_t quotient(std::uint32_t n) const {
+    return multiply_high(n, magic) >> shift;
+  }
+};
+
 }  // namespace ulpzero::detail

@@ -149,7 +149,7 @@ class ElementwisePlanner {
     // To peel a short axis would touch most of its cache lines again, in another launch.
     const auto side = [&](int axis, Index usual, Index longest) {
       const Index extent = nest.axes[axis].extent;
-      const bool whole = call_.on_device() && extent <= longest && extent % usual != 0;
+      const bool whole = call_.tuning().whole_patches && extent <= longest && extent % usual != 0;
       return whole ? extent : lesser(usual, extent);
     };
     const Index usual_width = call_.tuning().patch_bytes / nest.bytes[0];
@@ -230,11 +230,8 @@ class ElementwisePlanner {
       if (inside == 1) {
         result.step = static_cast<std::uint32_t>(stride);
       } else if (stride != end) {
-        // Exact below 2^31 (Granlund and Montgomery, 1994).
-        const int shift = log2_up(inside);
-        result.level[result.levels++] = {
-            static_cast<std::uint32_t>(divide_up(Index{1} << (31 + shift), inside)),
-            static_cast<std::uint32_t>(shift - 1), static_cast<std::uint32_t>(stride - end)};
+        result.level[result.levels++] = {NearDivider::by(inside),
+                                         static_cast<std::uint32_t>(stride - end)};
         packs = packs && ((inside | stride) & (pack_ - 1)) == 0;
       }
       if (result.levels < 2)

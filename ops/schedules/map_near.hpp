@@ -31,10 +31,8 @@ class NearMapKernel {
     for (int n = 0; n < N; ++n) step_[n] = static_cast<std::uint32_t>(inner.stride[n]);
     for (Index inside = inner.extent; loops.size() > 0; inside *= inner.extent) {
       const Loop loop = loops.pop();
-      const int shift = log2_up(inside);
       Level& level = level_[levels_++];
-      level.magic = static_cast<std::uint32_t>(divide_up(Index{1} << (31 + shift), inside));
-      level.shift = static_cast<std::uint32_t>(shift - 1);
+      level.inside = NearDivider::by(inside);
       for (int n = 0; n < N; ++n)
         level.jump[n] = static_cast<std::uint32_t>(loop.stride[n] - inner.stride[n] * inner.extent);
       inner = loop;
@@ -55,8 +53,7 @@ class NearMapKernel {
  private:
   /// As in backends/access.hpp, but the operands share the division.
   struct Level {
-    std::uint32_t magic;
-    std::uint32_t shift;
+    NearDivider inside;
     std::uint32_t jump[N];
   };
 
@@ -73,7 +70,7 @@ class NearMapKernel {
       const Level& level = level_[at];
       ULPZERO_UNROLL
       for (int i = 0; i < batch; ++i) {
-        const std::uint32_t steps = multiply_high(number(i), level.magic) >> level.shift;
+        const std::uint32_t steps = level.inside.quotient(number(i));
         for (int n = 0; n < N; ++n) sums[i][n] += steps * level.jump[n];
       }
     }

@@ -18,9 +18,13 @@ bool is_broadcast(const RowProblem& problem, int operand) {
          std::any_of(problem.reduced.begin(), problem.reduced.end(), still);
 }
 
-int chunked_launches(const RowProblem& problem, const ProgramFacts& program) {
-  return 2 * program.passes + (program.per_element && problem.has(row_output) ? 1 : 0);
+/// How often the rows are gone through.
+int sweeps_of(const RowProblem& problem, const ProgramFacts& program) {
+  return program.passes + (program.per_element && problem.has(row_output) ? 1 : 0);
 }
+
+/// One for each sweep, and one for the totals of each pass.
+int chunked_launches(int sweeps, const ProgramFacts& program) { return sweeps + program.passes; }
 
 }  // namespace
 
@@ -32,9 +36,8 @@ RowCost::RowCost(const Call& call, const RowProblem& problem, const ProgramFacts
   const Index length = like.along.iterations();
   const Index slot = Index{shape.pack} << like.log_span;
   const Index tile = slot * shape.slots;
-  const bool writes = program.per_element && problem.has(row_output);
   tiles_ = real(shift_up(length, tile));
-  sweeps_ = program.passes + (writes ? 1 : 0);
+  sweeps_ = sweeps_of(problem, program);
   reads_ = shape.held > 0 ? 1 : sweeps_;
 
   Loops along = like.along;
@@ -69,7 +72,7 @@ RowCost::RowCost(const Call& call, const RowProblem& problem, const ProgramFacts
         reads_ * (slots * costs.line_load * touched(operand, slot, costs.line_bytes) +
                   full_tiles * costs.sector * touched(operand, tile, costs.sector_bytes));
   }
-  if (writes) {
+  if (sweeps_ > program.passes) {
     ++accesses;
     output_bytes_ = operand_bytes(problem, program);
     cache_cycles_ += slots * costs.line_store * touched(row_output, slot, costs.line_bytes);
@@ -92,9 +95,9 @@ double RowCost::cycles(const RowCut& cut) const {
   const int joins = cut.members > 1 ? program_.passes : 0;
 
   Estimate estimate{
-      .launches = chunked ? sweeps_ + program_.passes : 1,
-      .teams = divide_up(cut.items(), cut.team_items),
-      .team_groups = ((cut.team_items - 1) << log2_up(cut.members)) + cut.members,
+      .launches = chunked ? chunked_launches(sweeps_, program_) : 1,
+      .teams = cut.tasks(),
+      .team_groups = cut.groups(),
       .instructions = real(cut.items() * cut.members) * (starts * costs.rows.group + hooks) +
                       sets_ * tiles_ * tile_instructions_,
       .cache_cycles = cache_cycles_,
@@ -119,7 +122,7 @@ double skewed_cycles(const Call& call, const RowProblem& problem, const ProgramF
   const Index block = program.skewed_block;
   const Index reach = divide_up(cut.length, cut.chunks) + (cut.length % block != 0 ? block : 0);
   const double steps = program.passes * real(reach) / program.skewed->slots;
-  return Estimate{.launches = chunked_launches(problem, program),
+  return Estimate{.launches = chunked_launches(sweeps_of(problem, program), program),
                   .teams = problem.kept.iterations() * cut.heads * cut.chunks * cut.blocks,
                   .waits = steps * (costs.load_wait + costs.team_wait)}
       .cycles(call);

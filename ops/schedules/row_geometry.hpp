@@ -66,9 +66,6 @@ struct RowGeometry {
     }
   }
 
-  [[nodiscard]] Index tasks() const { return divide_up(items, team_items); }
-  [[nodiscard]] int groups() const { return ((team_items - 1) << log_members) + members; }
-
   /// With `one_tile`, each group has one tile of rows that are not cut into chunks.
   template <int values, bool one_tile>
   [[nodiscard]] ULPZERO_KERNEL RowPlace<N> locate(Index task, int group) const {

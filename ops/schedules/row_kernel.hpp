@@ -19,9 +19,6 @@ struct RowStep {
   Index partial_chunk_stride = 0;
   Total* stats = nullptr;  ///< Pass by pass, `rows` of each.
   Index rows = 0;
-  /// Whether to take the tasks from the last to the first. A launch then starts on what the one
-  /// before it left in the cache.
-  bool backward = false;
 };
 
 /// With `from_partials` it folds the totals that an earlier launch left, and not the input.
@@ -43,7 +40,6 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
   static constexpr bool in_registers = Tiles::in_registers;
 
   RowStep<Total> step;
-  Index tasks = 0;
 
   struct State {
     RowPlace<N> place;
@@ -52,15 +48,12 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
     Item held[greater(Shape::held, 1)][values];
   };
 
-  [[nodiscard]] int scratch_bytes() const {
+  [[nodiscard]] int scratch_bytes(int groups) const {
     if (geometry.members == 1) return 0;
-    return geometry.groups() * (lane_count >> geometry.log_span) * static_cast<int>(sizeof(Total));
+    return groups * (lane_count >> geometry.log_span) * static_cast<int>(sizeof(Total));
   }
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
-    if constexpr (!holds && !from_partials && (Program::passes > 1 || Program::per_element)) {
-      if (step.backward) task = tasks - 1 - task;
-    }
     PerGroup<State> states;
     team.each([&](int group) { start(states[group], task, group); });
     for_passes<0, Program::passes>([&](auto pass) {

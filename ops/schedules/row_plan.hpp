@@ -59,6 +59,9 @@ struct RowCut {
   Index partials_offset = 0;  ///< In scratch.
 
   [[nodiscard]] Index items() const { return outer.iterations() * blocks * chunks; }
+  [[nodiscard]] Index tasks() const { return divide_up(items(), team_items); }
+  /// In a team. Each item's members start at a power of two.
+  [[nodiscard]] int groups() const { return ((team_items - 1) << log2_up(members)) + members; }
 };
 
 /// For rows whose contiguous axis is a reduced one, but not the last: see row_skewed.hpp.

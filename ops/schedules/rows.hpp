@@ -55,8 +55,6 @@ class RowRunner {
             cut.chunks == 1 && pass == last && (!Program::per_element || Program::row_hooks);
         launch_cut<Partials>("totals", cut, step);
       }
-      // A CPU thread would get another's tasks.
-      step.backward = call_.on_device() && !step.backward;
     }
     if (Program::per_element && problem_.has(row_output)) {
       step.first_pass = passes;
@@ -107,14 +105,12 @@ class RowRunner {
 
   template <class Kernel>
   void launch_cut(const char* phase, const RowCut& cut, const Step& step) const {
-    Kernel kernel{{RowGeometry<Kernel::N>(cut), program_, RowInputs<Program>(problem_),
-                   static_cast<decltype(Kernel::out)>(problem_.out)},
-                  step};
-    const auto& geometry = kernel.geometry;
-    kernel.tasks = geometry.tasks();
-    const Index elements = plan_.kept.iterations() * geometry.length;
-    launch(call_, {phase, kernel.tasks, geometry.groups(), kernel.scratch_bytes(), elements},
-           kernel);
+    const Kernel kernel{{RowGeometry<Kernel::N>(cut), program_, RowInputs<Program>(problem_),
+                         static_cast<decltype(Kernel::out)>(problem_.out)},
+                        step};
+    const Index elements = plan_.kept.iterations() * kernel.geometry.length;
+    const int groups = cut.groups();
+    launch(call_, {phase, cut.tasks(), groups, kernel.scratch_bytes(groups), elements}, kernel);
   }
 
   void launch_first(const char* phase, const Step& step) const {

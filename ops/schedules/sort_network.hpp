@@ -83,8 +83,9 @@ struct Network {
       if (levels > log_slots) complement(held, descends(ranks, log_slots, levels));
       sort_slots<1>(held, levels);
       turn(held, ranks, log_slots, levels);
+      const int last_level = whole ? levels : 0;
       ULPZERO_KEEP_LOOP
-      for (int level = log_slots + 1; whole && level <= levels; ++level) {
+      for (int level = log_slots + 1; level <= last_level; ++level) {
         merge_lanes<lane_count / 2>(held, level - log_slots);
         merge_slots<slots / 2>(held, log_slots);
         turn(held, ranks, level, levels);

@@ -43,6 +43,7 @@ TEST_CASE("tuning changes the launches and never a bit") {
                     .whole_tiles = 0,
                     .patch_bytes = 16,
                     .patch_lines = 3,
+                    .whole_patches = false,
                     .peel_grain = 0,
                     .segment_chunk = 2,
                     .sort_teams = 1,
