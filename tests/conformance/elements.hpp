@@ -54,28 +54,24 @@ class Elements {
   }
 
   [[nodiscard]] ULPZERO_FN Bits load(std::int64_t position) const {
-    const std::int64_t at = offset(position);
-    switch (width_) {
-      case 1: return read<std::uint8_t>(at);
-      case 2: return read<std::uint16_t>(at);
-      case 4: return read<std::uint32_t>(at);
-      default: return read<std::uint64_t>(at);
-    }
+    Bits bits = 0;
+    load(position, 1, &bits);
+    return bits;
   }
 
-  ULPZERO_FN void store(std::int64_t position, Bits bits) const {
-    const std::int64_t at = offset(position);
-    switch (width_) {
-      case 1: return write<std::uint8_t>(at, bits);
-      case 2: return write<std::uint16_t>(at, bits);
-      case 4: return write<std::uint32_t>(at, bits);
-      default: return write<std::uint64_t>(at, bits);
-    }
+  ULPZERO_FN void store(std::int64_t position, Bits bits) const { store(position, 1, &bits); }
+
+  /// The same for `count` consecutive positions.
+  ULPZERO_FN void load(std::int64_t first, int count, Bits* to) const {
+    visit(first, count, [&](int i, const auto& word) { to[i] = word; });
+  }
+
+  ULPZERO_FN void store(std::int64_t first, int count, const Bits* from) const {
+    visit(first, count, [&]<class Word>(int i, Word& word) { word = static_cast<Word>(from[i]); });
   }
 
  private:
   [[nodiscard]] ULPZERO_FN std::int64_t offset(std::int64_t position) const {
-    if (rank_ == 0) return position;
     std::int64_t at = 0;
     for (auto axis = static_cast<std::size_t>(rank_) - 1; axis > 0; --axis) {
       at += position % shape_[axis] * strides_[axis];
@@ -84,14 +80,24 @@ class Elements {
     return at + position * strides_[0];
   }
 
-  template <class Word>
-  [[nodiscard]] ULPZERO_FN Bits read(std::int64_t at) const {
-    return static_cast<const Word*>(data_)[at];
+  /// Calls f(i, word) with the element at position first + i, for each i below `count`.
+  template <class F>
+  ULPZERO_FN void visit(std::int64_t first, int count, const F& f) const {
+    switch (width_) {
+      case 1: return visit(static_cast<std::uint8_t*>(data_), first, count, f);
+      case 2: return visit(static_cast<std::uint16_t*>(data_), first, count, f);
+      case 4: return visit(static_cast<std::uint32_t*>(data_), first, count, f);
+      default: return visit(static_cast<std::uint64_t*>(data_), first, count, f);
+    }
   }
 
-  template <class Word>
-  ULPZERO_FN void write(std::int64_t at, Bits bits) const {
-    static_cast<Word*>(data_)[at] = static_cast<Word>(bits);
+  template <class Word, class F>
+  ULPZERO_FN void visit(Word* words, std::int64_t first, int count, const F& f) const {
+    if (rank_ == 0) {
+      for (int i = 0; i < count; ++i) f(i, words[first + i]);
+    } else {
+      for (int i = 0; i < count; ++i) f(i, words[offset(first + i)]);
+    }
   }
 
   void* data_;

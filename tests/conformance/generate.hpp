@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <ulpzero/core/integer.hpp>
 #include <ulpzero/core/math/exp.hpp>
 #include <ulpzero/tests/conformance/elements.hpp>
 #include <ulpzero/tests/conformance/values.hpp>
@@ -43,8 +44,35 @@ class Generator {
     return bits == poison_ ? bits - 1 : bits;
   }
 
+  /// The same for `count` consecutive positions. What the recipe repeats is drawn once.
+  ULPZERO_FN void load(std::int64_t first, int count, Bits* to) const {
+    const auto clip = [&](std::int64_t n) { return static_cast<int>(n < count ? n : count); };
+    const bool cycles = values_.kind == Kind::steps;
+    const int drawn =
+        cycles ? clip(std::int64_t{clip(values_.length)} * clip(values_.period)) : count;
+    for (int i = 0; i < drawn;) {
+      const Bits bits = (*this)(first + i);
+      const int end = detail::lesser(i + clip(run(first + i)), drawn);
+      for (; i < end; ++i) to[i] = bits;
+    }
+    for (int i = drawn; i < count; ++i) to[i] = to[i - drawn];
+  }
+
  private:
   using Kind = Values::Kind;
+
+  /// So many positions from this one on are sure to hold the same bits.
+  [[nodiscard]] ULPZERO_FN std::int64_t run(std::int64_t position) const {
+    const Values& v = values_;
+    switch (v.kind) {
+      case Kind::poison: return INT64_MAX;
+      case Kind::steps: return v.length - position % v.length;
+      case Kind::window:
+        if (position < v.start) return v.start - position;
+        return position - v.start < v.length ? v.length - (position - v.start) : INT64_MAX;
+      default: return 1;
+    }
+  }
 
   static Bits low_bytes(Bits word, DType type) { return word >> (64 - 8 * size_of(type)); }
 

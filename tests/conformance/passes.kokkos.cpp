@@ -12,24 +12,29 @@ namespace passes {
 
 constexpr std::int64_t nowhere = std::numeric_limits<std::int64_t>::max();
 
+// A pass takes `count` consecutive positions at a time, and has room for `block`.
+
 struct Fill {
   Elements elements;
   Generator generator;
-  ULPZERO_FN void operator()(std::int64_t i, Bits& /*unused*/) const {
-    elements.store(i, generator(i));
+  template <int block>
+  ULPZERO_FN void take(std::int64_t first, int count, Bits& /*unused*/) const {
+    Bits bits[block];
+    generator.load(first, count, bits);
+    elements.store(first, count, bits);
   }
 };
 
 struct Digest {
   Elements elements;
-  ULPZERO_FN void operator()(std::int64_t i, Bits& total) const {
-    total += digest_term(i, elements.load(i));
+  template <int block>
+  ULPZERO_FN void take(std::int64_t first, int count, Bits& total) const {
+    Bits bits[block];
+    elements.load(first, count, bits);
+    Bits sum = 0;
+    for (int i = 0; i < count; ++i) sum += digest_term(first + i, bits[i]);
+    total += sum;
   }
-};
-
-struct Loader {
-  Elements elements;
-  ULPZERO_FN Bits operator()(std::int64_t i) const { return elements.load(i); }
 };
 
 template <class Source>
@@ -37,14 +42,39 @@ struct Find {
   Elements elements;
   Source source;
   bool equal;
-  ULPZERO_FN void operator()(std::int64_t i, std::int64_t& first) const {
-    if ((elements.load(i) == source(i)) == equal && i < first) first = i;
+  template <int block>
+  ULPZERO_FN void take(std::int64_t first, int count, std::int64_t& found) const {
+    Bits ours[block];
+    Bits theirs[block];
+    elements.load(first, count, ours);
+    source.load(first, count, theirs);
+    std::int64_t matches = 0;  // Unlike the search, this count vectorizes.
+    for (int i = 0; i < count; ++i) matches += ours[i] == theirs[i] ? 1 : 0;
+    if (matches == (equal ? 0 : count)) return;
+    int i = 0;
+    while ((ours[i] == theirs[i]) != equal) ++i;
+    found = detail::lesser(found, first + i);
+  }
+};
+
+/// A pass as the body of a loop over blocks.
+template <class Pass, class Total, int block>
+struct Blocks {
+  Pass pass;
+  std::int64_t size;
+
+  [[nodiscard]] std::int64_t count() const { return detail::divide_up(size, block); }
+
+  ULPZERO_FN void operator()(std::int64_t i, Total& total) const {
+    const std::int64_t left = block == 1 ? 1 : size - i * block;
+    pass.template take<block>(i * block, static_cast<int>(left < block ? left : block), total);
   }
 };
 
 /// Launches in slices, as one Kokkos launch cannot be trusted with 2^32 items.
 template <class Space, class Reducer, class Body>
-void launch(std::int64_t count, const Body& body, const Reducer& total) {
+void launch(const Body& body, const Reducer& total) {
+  const std::int64_t count = body.count();
   constexpr std::int64_t slice = std::int64_t{1} << 30;
   for (std::int64_t begin = 0; begin < count; begin += slice) {
     const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> range(
@@ -55,21 +85,23 @@ void launch(std::int64_t count, const Body& body, const Reducer& total) {
   }
 }
 
-template <class Reducer, class Body>
-auto reduce(Executor exec, std::int64_t count, const Body& body) {
+template <class Reducer, class Pass>
+auto reduce(Executor exec, std::int64_t size, const Pass& pass) {
+  using Total = typename Reducer::value_type;
   constexpr std::int64_t worth_threads = 1 << 16;
   constexpr bool host_only =
       std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
-  typename Reducer::value_type result{};
+  Total result{};
   const Reducer total(result);
   total.init(result);
   fence(exec);
+  const Blocks<Pass, Total, 1024> on_host{pass, size};
   if (!host_only && !exec.asks_for_host()) {
-    launch<Kokkos::DefaultExecutionSpace>(count, body, total);
-  } else if (count >= worth_threads) {
-    launch<Kokkos::DefaultHostExecutionSpace>(count, body, total);
+    launch<Kokkos::DefaultExecutionSpace>(Blocks<Pass, Total, 1>{pass, size}, total);
+  } else if (size >= worth_threads) {
+    launch<Kokkos::DefaultHostExecutionSpace>(on_host, total);
   } else {
-    for (std::int64_t i = 0; i < count; ++i) body(i, result);
+    for (std::int64_t i = 0; i < on_host.count(); ++i) on_host(i, result);
   }
   return result;
 }
@@ -103,7 +135,7 @@ Position first_difference(Executor exec, const Tensor& tensor, const Values& val
 }
 
 Position first_difference(Executor exec, const Tensor& tensor, const Tensor& other) {
-  return passes::find(exec, tensor, passes::Loader{Elements(other)}, false);
+  return passes::find(exec, tensor, Elements(other), false);
 }
 
 }  // namespace ulpzero::conformance
