@@ -143,13 +143,7 @@ struct PutLast {
 
 void put_last(const Call& call, const Selection& selection, Groups groups,
               const RowNumbers& targets, void* out, Alarm unless) {
-  Loops loops = selection.columns;
-  loops.push({groups.segments.count, {0, targets.unit, 1}});
-  loops.sort_by_stride(in_table);
-  for (Loop& loop : loops) {  // The segments have found their place, and go by their keys.
-    if (loop.stride[in_indices] != 0) loop.stride[in_table] = 0;
-  }
-  loops.merge();
+  Loops loops = each_cell(selection.columns, groups.segments, targets.unit);
   move_widest(selection.dtype, loops, {groups.in, out}, {groups.in_stride, targets.unit},
               [&]<class T>(std::type_identity<T>, Index per_move) {
                 groups.in_origin /= per_move;

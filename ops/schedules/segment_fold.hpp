@@ -44,6 +44,18 @@ struct SegmentFoldProblem {
   Alarm unless = {};
 };
 
+/// Goes over each column of each segment, in the order of the output's memory. The operands are the
+/// column's offsets in the input and the output, as in `columns`, and the number of the segment.
+inline Loops each_cell(Loops columns, const Segments& segments, Index out_stride) {
+  columns.push({segments.count, {0, out_stride, 1}});
+  columns.sort_by_stride(1);
+  for (Loop& loop : columns) {  // The segments have found their place, and go by their keys.
+    if (loop.stride[2] != 0) loop.stride[1] = 0;
+  }
+  columns.merge();
+  return columns;
+}
+
 /// The bytes that `fold_segments` needs. The problem's pointers need not be set yet, and lowering
 /// `longest` never raises the answer.
 Index segment_fold_scratch(const Call& call, const SegmentFoldProblem& problem);

@@ -1,4 +1,4 @@
-// What the two kernels that fold segments share. A program for them has:
+// What the kernels that fold segments share. A program for them has:
 //
 //   Input, Fold          The bits of an element, and how terms are joined.
 //   term(words)          The terms of elements, as scalars or lanes.
@@ -7,9 +7,8 @@
 //   plain                Whether it is a floating sum and no more, which has the largest shapes.
 //   may_widen            Whether `result` gives 64 bits, of which the output may take all.
 //   weighted             Whether `weights`, `weight_stride` apart, multiply the rows. The sources
-//   are
-//                        then a caller's, `source_stride` apart: one above `last_source` reads that
-//                        row instead, and in a tile is reported with `report(entry)`.
+//                        are then a caller's, `source_stride` apart: one above `last_source` reads
+//                        that row instead, and in a tile is reported with `report(entry)`.
 #pragma once
 
 #include <cstdint>

@@ -7,9 +7,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
 constexpr const char* scan = "segment_cumulative_sum";
 
 void add_all(Table& table, Call call, const Partition& partition) {
@@ -48,6 +45,7 @@ void add_every_type(Table& table) {
       add_all(table, {"", type, {0, width}}, ragged(20, 700));
     add_all(table, {"", type, {0}, 0, {}, special(9)}, ragged(500, 2000));
     add_all(table, {"", type, {0, 12}, 0, {}, special(9)}, ragged(60, 200));
+    add_all(table, {"", type, {70, 0}, 1, {}, special(40)}, lengths({0, 1, 2, 7, 8, 9, 0, 100}));
     add_all(table, {"", type, {0}, 0, {}, edges()}, lengths({1, 2, 0, 2}, 24));
   }
   for (const DType type : floating_dtypes) {
@@ -69,6 +67,8 @@ void add_lengths(Table& table) {
     for (const std::int64_t length : round_powers_of_two(power, power))
       add_sums(table, {"", f32, {0}}, lengths({3, length}));
   }
+  for (const std::int64_t length : round_powers_of_two(9, 9))
+    add_sums(table, {"", f32, {70, 0}, 1}, lengths({length}));
   add_all(table, {"", f32, {0}}, lopsided(1000000, 1000000));
   add_sums(table, {"", f32, {0, 8}}, lengths({5, 270001}));
   add_sums(table, {"", f32, {0, 1030}}, ragged(9, 300));
@@ -162,6 +162,10 @@ void add_large_and_huge(Table& table) {
         huge({"segment_max", DType::uint8, {0, 65536}, 0, {}, window(1, 3, mark + 5, 7)}, 3,
              mark / 65536 / 3 + 1)
             .gives(window(1, 3, two_to(17) + 5, 7)));
+    table.push_back(
+        huge({"segment_max", DType::uint8, {mark / 64 + 1, 0}, 1, {}, window(1, 3, mark + 40, 1)},
+             2, 32)
+            .gives(window(1, 3, mark / 32 + 1, 1)));
   }
 }
 
