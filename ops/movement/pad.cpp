@@ -1,4 +1,6 @@
 // Padding is a copy of x, then of strips of the output onto its own margins, axis by axis.
+#include <algorithm>
+
 #include <ulpzero/core/overlap.hpp>
 #include <ulpzero/core/views.hpp>
 #include <ulpzero/ops/checks.hpp>
@@ -82,8 +84,15 @@ void pad(Executor exec, const ConstTensor& x, const Tensor& out, const PadOption
     }
     return view;
   };
+  // In a small output, to write the inside twice costs less than a launch for each margin.
+  const auto is_margin = [](Index width) { return width > 0; };
+  const Index margins =
+      std::ranges::count_if(before, is_margin) + std::ranges::count_if(after, is_margin);
+  const bool filled =
+      mode == PadMode::constant && out.size() < 2 * (margins - 1) * call.tuning().peel_grain;
+  if (filled) run_fill(call, out, constant);
   run_copy(call, x, inside(x.rank()));
-  for (int axis = x.rank() - 1; axis >= 0; --axis) {
+  for (int axis = x.rank() - 1; axis >= 0 && !filled; --axis) {
     const Tensor line = inside(axis);
     const Index length = x.shape[axis];
     extend(call, line, axis, before[axis] + length, length, mode, constant);
