@@ -20,9 +20,12 @@ namespace {
 Cases matching(const std::string& pattern, const std::vector<Group>& groups,
                const std::string& what) {
   const bool founding = pattern.starts_with("founding");
+  // Comparing this first keeps a list of thousands of names quick.
+  const std::string start = founding ? "" : pattern.substr(0, pattern.find_first_of("*?[\\"));
   Cases cases;
   for (const Group& group : groups) {
     for (const conformance::Case& c : conformance::table()) {
+      if (!c.name.starts_with(start)) continue;
       const std::string name = founding && c.founding ? "founding/" + c.name : c.name;
       if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0 && group(c)) cases.push_back(&c);
     }
