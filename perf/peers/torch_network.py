@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -38,6 +39,12 @@ def window(row: Row) -> list[list[int]]:
     return [[row[name]] * 2 for name in ("kernel_size", "stride", "padding")]
 
 
+def into_or_anew(op: Any, arguments: tuple[object, ...], **output: Tensor) -> list[Call]:
+    """On a GPU, pooling into an output that is not dense gives other numbers."""
+    [name] = output
+    return [partial(getattr(op, name), *arguments, **output), partial(op.default, *arguments)]
+
+
 def max_pool2d(row: Row) -> Callable[[Tensor], object]:
     options = (*window(row), row["dilation"], bool(row["ceil_mode"]), bool(row["return_indices"]))
     return lambda x: functional.max_pool2d(x, *options)
@@ -45,16 +52,16 @@ def max_pool2d(row: Row) -> Callable[[Tensor], object]:
 
 def max_pool2d_gradient(row: Row, out: Tensors, grad: Tensor, indices: Tensor) -> list[Call]:
     options = (*window(row), [row["dilation"]] * 2, bool(row["ceil_mode"]))
-    backward = aten.max_pool2d_with_indices_backward.grad_input
-    return [partial(backward, grad, torch.empty_like(out[0]), *options, indices, grad_input=out[0])]
+    arguments = (grad, torch.empty_like(out[0]), *options, indices)
+    return into_or_anew(aten.max_pool2d_with_indices_backward, arguments, grad_input=out[0])
 
 
 def avg_pool2d(row: Row, out: Tensors, given: Tensor) -> list[Call]:
     options = (*window(row), bool(row["ceil_mode"]), bool(row["count_include_pad"]), None)
     if row["op"] == "avg_pool2d":
-        return [partial(aten.avg_pool2d.out, given, *options, out=out[0])]
-    backward = aten.avg_pool2d_backward.grad_input
-    return [partial(backward, given, torch.empty_like(out[0]), *options, grad_input=out[0])]
+        return into_or_anew(aten.avg_pool2d, (given, *options), out=out[0])
+    arguments = (given, torch.empty_like(out[0]), *options)
+    return into_or_anew(aten.avg_pool2d_backward, arguments, grad_input=out[0])
 
 
 def adaptive_avg_pool2d(row: Row, out: Tensors, x: Tensor) -> list[Call]:
