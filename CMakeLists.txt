@@ -35,6 +35,10 @@ target_compile_features(ulpzero PUBLIC cxx_std_20)
 ulpzero_target_sources(ulpzero
   SOURCES ${library_sources} ${shared_backend_sources}
   USES ulpzero_library_settings)
+if(ULPZERO_BY_FOLDER)
+  ulpzero_compile_by_folder(ulpzero.host)
+  ulpzero_compile_by_folder(ulpzero.device)
+endif()
 
 include(cmake/kernels.cmake)
 include(cmake/bindings.cmake)

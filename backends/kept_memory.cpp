@@ -8,15 +8,15 @@
 namespace ulpzero::detail {
 namespace {
 
-struct Registry {
+struct Keepers {
   std::mutex mutex;
   std::set<KeptMemory*> holders;
   bool hooked = false;
 };
 
-Registry& registry() {
+Keepers& keepers() {
   // Never destroyed: an owner may be a static variable itself.
-  static auto* const instance = new Registry;
+  static auto* const instance = new Keepers;
   return *instance;
 }
 
@@ -27,15 +27,15 @@ std::string name_of(const Queue::Identity& identity) {
 }  // namespace
 
 KeptMemory::~KeptMemory() {
-  const std::lock_guard lock(registry().mutex);
-  registry().holders.erase(this);
+  const std::lock_guard lock(keepers().mutex);
+  keepers().holders.erase(this);
 }
 
 std::byte* KeptMemory::allocate(Call& call, const char* label, Index bytes) {
   bytes_ = bytes;
   if (call.planning()) return data_ = call.lease(0);
   memory_ = call.queue().allocate(call.op(), label, bytes);
-  Registry& all = registry();
+  Keepers& all = keepers();
   const std::lock_guard lock(all.mutex);
   if (!std::exchange(all.hooked, true)) at_finalize(free_all);
   all.holders.insert(this);
@@ -43,7 +43,7 @@ std::byte* KeptMemory::allocate(Call& call, const char* label, Index bytes) {
 }
 
 void KeptMemory::free_all() {
-  Registry& all = registry();
+  Keepers& all = keepers();
   const std::lock_guard lock(all.mutex);
   for (KeptMemory* const holder : std::exchange(all.holders, {})) holder->memory_.reset();
   all.hooked = false;

@@ -29,7 +29,7 @@ Json json_of(const Launch& launch) {
 }
 
 template <class... Cells>
-void print_row(const std::string& label, const Cells&... cells) {
+void print_launch(const std::string& label, const Cells&... cells) {
   std::cout << std::left << std::setw(38) << label << std::right;
   ((std::cout << ' ' << std::setw(12) << cells), ...);
   std::cout << '\n';
@@ -57,15 +57,15 @@ ExitStatus run_plan(const PlanOptions& options, bool json) {
   std::cout << options.op << " of " << options.dtype << ' ' << Dims(options.shape);
   if (!c.axes.empty()) std::cout << " over axes " << c.axes;
   std::cout << " on " << text_of(device) << '\n';
-  print_row("launch", "tasks", "teams", "threads", "team threads", "team scratch");
+  print_launch("launch", "tasks", "teams", "threads", "team threads", "team scratch");
   for (const Launch& launch : plan.launches) {
-    print_row(
+    print_launch(
         launch.label, launch.tasks, launch.teams, launch.teams * launch.team_threads,
         std::to_string(launch.team_threads) + " of " + std::to_string(launch.max_team_threads),
         launch.team_scratch);
   }
-  print_row(options.limits + " limits", "", most.teams, most.threads, most.team_threads,
-            most.team_scratch);
+  print_launch(options.limits + " limits", "", most.teams, most.threads, most.team_threads,
+               most.team_scratch);
   std::cout << "Scratch memory: " << text_of_bytes(plan.scratch_bytes) << '\n';
   return fine;
 }

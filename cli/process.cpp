@@ -26,7 +26,7 @@ constexpr int tick_ms = 100;
 volatile std::sig_atomic_t deferred = 0;
 
 /// A reply starts with one of these.
-enum Kind : char { answer = '=', wrong_call = '?', failure = '!' };
+enum Reply : char { answer = '=', refusal = '?', failure = '!' };
 
 /// Returns 0 in the child, which gets `signal` if its parent dies.
 pid_t start_child(int signal) {
@@ -63,7 +63,7 @@ std::string reply_to(const std::string& request, const Worker::Serve& serve) {
   try {
     return char{answer} + serve(request);
   } catch (const std::invalid_argument& error) {
-    return char{wrong_call} + std::string(error.what());
+    return char{refusal} + std::string(error.what());
   } catch (const std::exception& error) {
     return char{failure} + std::string(error.what());
   }
@@ -160,7 +160,7 @@ std::string Worker::ask(const std::string& request, double timeout,
   const std::optional<std::string> reply = await(timeout, meanwhile);
   if (!reply) throw Lost(describe_end(reap()));
   std::string text = reply->substr(1);
-  if (reply->front() == wrong_call) throw std::invalid_argument(text);
+  if (reply->front() == refusal) throw std::invalid_argument(text);
   if (reply->front() == failure) throw std::runtime_error(text);
   return text;
 }

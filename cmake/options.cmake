@@ -54,7 +54,9 @@ option(ULPZERO_INSTALL "Let `cmake --install` install ulpzero" ${PROJECT_IS_TOP_
 option(ULPZERO_MPI "Build ulpzero::mpi, on the MPI that CMake finds" OFF)
 option(ULPZERO_PYTHON_MODULE "Build the Python package, for the Python that CMake finds" OFF)
 option(ULPZERO_NEVER_RUN "Compile quickly, and only the unit tests that include Kokkos" OFF)
-mark_as_advanced(ULPZERO_NEVER_RUN)
+# Not the default, as a program would then link the kernels of operators that it never calls.
+option(ULPZERO_BY_FOLDER "Compile the library in one unit for each folder" OFF)
+mark_as_advanced(ULPZERO_NEVER_RUN ULPZERO_BY_FOLDER)
 option(ULPZERO_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -41,13 +41,20 @@ function(ulpzero_add_objects target objects compiler uses)
   endif()
 endfunction()
 
-# Makes one translation unit of each folder's sources, so their private names must differ. Without
-# optimization, a GPU's compiler spends most of its time reading Kokkos's headers.
+# Makes one translation unit of each folder's kernels, and one of its other sources, so their private
+# names must differ. Most sources take less time than the headers that they read.
 function(ulpzero_compile_by_folder objects)
+  if(NOT TARGET ${objects})
+    return()
+  endif()
   set_target_properties(${objects} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARGN)
+  get_target_property(sources ${objects} SOURCES)
+  foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(source MATCHES "\\.kernels\\.cpp$")
+      string(APPEND group _kernels)
+    endif()
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
@@ -81,9 +88,6 @@ function(ulpzero_target_sources target)
   ulpzero_add_objects(${target} ${target}.device ${device_compiler} "${arg_USES}" ${device})
   if(device)
     target_compile_definitions(${target}.device PRIVATE ULPZERO_DEVICE_SIDE)
-    if(ULPZERO_NEVER_RUN)
-      ulpzero_compile_by_folder(${target}.device ${device})
-    endif()
   endif()
 
   list(JOIN link_flags " " flags)

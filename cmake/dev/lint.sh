@@ -22,6 +22,16 @@ reformat() {
   ruff format --quiet
 }
 
+# as_compiled BUILD_DIR: replaces the sources on standard input that it compiles by folder with
+# their translation units.
+as_compiled() {
+  local units
+  mapfile -t units < <(grep -oP '"file": "\K[^"]*/Unity/[^"]*' "$1/compile_commands.json")
+  realpath --relative-to=. "${units[@]}"
+  comm -23 - <(grep -hoP '#include "\K[^"]*' "${units[@]}" |
+    xargs --delimiter='\n' realpath --relative-to=. | sort -u)
+}
+
 # tidy BUILD_DIR [OPTION...]: runs clang-tidy on the sources named on standard input.
 tidy() {
   # clang-tidy has no omp.h of its own and cannot read GCC's, so it borrows that of hipcc's Clang.
@@ -53,7 +63,8 @@ lint() {
   # Only there does the package have its generated stubs.
   mypy build/ci-sanitized/python/ulpzero perf/python_*.py perf/peers/ulpzero_peer.py || status=1
   shellcheck --external-sources dev .ci/run cmake/*/*.sh || status=1
-  project_files '*.cpp' "${gpu[@]/#/:!}" ':!backends/cuda' | tidy build/ci-sanitized || status=1
+  project_files '*.cpp' "${gpu[@]/#/:!}" ':!backends/cuda' | as_compiled build/ci-sanitized |
+    tidy build/ci-sanitized || status=1
   project_files "${gpu[@]}" |
     tidy build/ci-hip --extra-arg-before=-xhip \
       --extra-arg={--cuda-host-only,-nogpulib,-Qunused-arguments,-D__AMDGCN_WAVEFRONT_SIZE=64} ||

@@ -12,6 +12,8 @@ install_packages() {
   [[ ${#missing[@]} -gt 0 ]] || return 0
 
   echo "dev: installing ${missing[*]}" >&2
+  # Two runs of ./dev take turns: apt waits for only some of its own locks.
+  apt=(flock --close dev "${apt[@]}")
   [[ $EUID -eq 0 ]] || apt=(sudo "${apt[@]}")
   # An unrelated repository may be out of reach; only the installation has to succeed.
   "${apt[@]}" update >&2 || true

@@ -10,6 +10,14 @@
 
 namespace ulpzero::conformance {
 
+inline constexpr DType f16 = DType::float16;
+inline constexpr DType bf16 = DType::bfloat16;
+inline constexpr DType f32 = DType::float32;
+inline constexpr DType f64 = DType::float64;
+inline constexpr DType i32 = DType::int32;
+inline constexpr DType i64 = DType::int64;
+inline constexpr DType u8 = DType::uint8;
+
 /// Departures from dense, aligned C order. They combine.
 struct Layout {
   bool left = false;    ///< The first axis is the fastest, as in Kokkos::LayoutLeft.

@@ -8,8 +8,6 @@ namespace ulpzero::conformance {
 namespace {
 
 constexpr ErrorKind value = ErrorKind::value;
-constexpr DType f64 = DType::float64;
-constexpr DType i64 = DType::int64;
 using Weights = std::optional<Operand>;
 
 const Operand some_weights{f32, {}, {}, varied()};

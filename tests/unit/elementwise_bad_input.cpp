@@ -13,7 +13,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i32 = DType::int32;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 

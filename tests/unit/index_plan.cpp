@@ -16,9 +16,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 const std::vector<std::string> operators{"take", "take_gradient", "index_add"};
 
 /// An operand whose element i is f(i).

@@ -9,9 +9,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 const std::vector<std::string> along_operators{"take_along_axis", "scatter", "scatter_reduce"};
 
 Case along(const Call& call, const Operand& indices, const ScatterReduceOptions& options = {}) {

@@ -14,8 +14,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
 constexpr const char* scan = "segment_cumulative_sum";
 
 /// A few segments of lengths from every binade up to 2^15, with margins.

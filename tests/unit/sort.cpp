@@ -12,9 +12,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 /// On both executors, against the reference, which is std::stable_sort.
 void check_passes(const Case& c) {
   const Outcome outcome = check(c, {.digests = nullptr});

@@ -13,8 +13,6 @@
 
 namespace ulpzero::conformance {
 
-inline constexpr DType f32 = DType::float32;
-
 /// Decorates a test that calls operators on float32.
 inline const doctest::skip needs_float32(!is_built(f32));
 

@@ -10,8 +10,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i64 = DType::int64;
-
 /// A recipe's name, with what that leaves out.
 std::string describe(const Values& values) {
   const bool seldom = values.kind == Values::Kind::rare;

@@ -5,9 +5,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType u8 = DType::uint8;
-
 void add_every_type(Table& table) {
   for (const DType type : all_dtypes) {
     table.push_back(compressing({"compress", type, {9001}, {}, {}, special(2)}, {one_in(2)}));

@@ -7,12 +7,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-constexpr DType u8 = DType::uint8;
-
 Call bins_of(DType type, const Dims& shape, const Values& values, const Layout& layout = {}) {
   return {"bincount", type, shape, {}, layout, values};
 }
@@ -25,7 +19,7 @@ Operand weights(DType type, const Values& values = varied(), const Layout& layou
   return {type, {}, layout, values};
 }
 
-void add_every_type(Table& table) {
+void add_counting_types(Table& table) {
   for (const DType type : all_dtypes) {
     table.push_back(even_histogram(samples(type, {5003}, special(3)), 37, -3, 200));
     table.push_back(even_histogram(samples(type, {2 * edge_count}, edges()), 6, -1, 2));
@@ -112,7 +106,7 @@ void add_edges(Table& table) {
   table.push_back(endless.tag("infinite_edges"));
 }
 
-void add_layouts(Table& table) {
+void add_counting_layouts(Table& table) {
   std::vector<Layout> layouts = unusual_layouts();
   layouts.insert(layouts.end(), {{.broadcast = {0}}, {.broadcast = {0, 1}}});
   for (const Layout& layout : layouts) {
@@ -133,7 +127,7 @@ void add_layouts(Table& table) {
   }
 }
 
-void add_large_and_huge(Table& table) {
+void add_large_counts(Table& table) {
   table.push_back(counting_bins(bins_of(i32, {two_to(22) + 1}, zipf(two_to(26))), two_to(26) + 1));
   table.push_back(even_histogram(samples(f32, {4099, 4097}, special(99), {.left = true}), 70001, -9,
                                  9, weights(f32)));
@@ -159,11 +153,11 @@ void add_large_and_huge(Table& table) {
 }  // namespace
 
 void add_counting_cases(Table& table) {
-  add_every_type(table);
+  add_counting_types(table);
   add_sizes(table);
   add_edges(table);
-  add_layouts(table);
-  add_large_and_huge(table);
+  add_counting_layouts(table);
+  add_large_counts(table);
 }
 
 }  // namespace ulpzero::conformance

@@ -4,10 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-constexpr DType u8 = DType::uint8;
 constexpr const char* op = "searchsorted";
 
 /// The values are drawn as the rows are.
@@ -17,7 +13,7 @@ void add_sides(Table& table, const Call& call, const Dims& shape, const Layout& 
   table.push_back(searching(call, values, SearchSide::right, i32));
 }
 
-void add_every_type(Table& table) {
+void add_search_types(Table& table) {
   for (const DType type : all_dtypes) {
     add_sides(table, {op, type, {2 * edge_count}, {}, {}, edges()}, {edge_count});
     add_sides(table, {op, type, {700}, {}, {}, special(2)}, {1100});
@@ -30,7 +26,7 @@ void add_every_type(Table& table) {
   }
 }
 
-void add_lengths(Table& table) {
+void add_search_lengths(Table& table) {
   std::vector<std::int64_t> lengths = round_powers_of_two(2, 11);
   lengths.insert(lengths.end(), {0, 1, 2, 126, 30011});
   for (const std::int64_t n : lengths) {
@@ -42,7 +38,7 @@ void add_lengths(Table& table) {
   add_sides(table, {op, f32, {1000}, {}, {}, constant(3)}, {5});
 }
 
-void add_layouts(Table& table) {
+void add_search_layouts(Table& table) {
   const Values ties = uniform(-20, 20);
   for (const Layout& layout : unusual_layouts()) {
     add_sides(table, {op, f32, {9, 50}, {}, layout, ties}, {9, 37});
@@ -60,7 +56,7 @@ void add_layouts(Table& table) {
   add_sides(table, {op, f32, {3, 0}, {}, {}, ties}, {3, 4});
 }
 
-void add_large_and_huge(Table& table) {
+void add_large_searches(Table& table) {
   table.push_back(searching({op, f32, {70001, 9}}, {f32, {70001, 63}, {}, varied()}));
   table.push_back(
       searching({op, i32, {5}}, {i32, {two_to(26) + 1}, {}, varied()}, SearchSide::right, i32));
@@ -79,10 +75,10 @@ void add_large_and_huge(Table& table) {
 }  // namespace
 
 void add_search_cases(Table& table) {
-  add_every_type(table);
-  add_lengths(table);
-  add_layouts(table);
-  add_large_and_huge(table);
+  add_search_types(table);
+  add_search_lengths(table);
+  add_search_layouts(table);
+  add_large_searches(table);
 }
 
 }  // namespace ulpzero::conformance

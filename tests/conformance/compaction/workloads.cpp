@@ -4,8 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType i64 = DType::int64;
 constexpr std::int64_t n = two_to(25);
 
 /// Storing the count would wait for the whole call.

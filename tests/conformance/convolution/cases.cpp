@@ -4,8 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f16 = DType::float16;
-
 /// With a bias, forward and backward.
 void add_both(Table& table, Convolution conv) {
   conv.op = conv.x.size() == 3 ? "conv1d" : "conv2d";

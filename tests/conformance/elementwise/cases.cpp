@@ -4,9 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType u8 = DType::uint8;
-
 Case of(const Operator& op, DType type, std::int64_t length, const Values& values) {
   return elementwise(op, {op.name, type, {length}, {}, {}, values});
 }

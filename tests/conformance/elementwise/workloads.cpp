@@ -4,7 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
 constexpr std::int64_t row_size = two_to(25);
 
 Case row(const char* op, DType type, std::int64_t length) {

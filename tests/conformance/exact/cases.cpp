@@ -7,9 +7,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
-
 /// Makes every element finite and mirrors the tensor, with `sign` flipped in the second half. Only
 /// an odd middle element, made small, is then left of a sum.
 void cancel(const Tensor& tensor, Bits sign) {

@@ -5,10 +5,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 Case gradient(const Dims& shape, std::int64_t count, const Values& indices, DType type = f32) {
   return indexing({"take_gradient", type, shape, 0}, {i64, {count}, {}, indices});
 }

@@ -4,9 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 Case adding(const Dims& shape, const Operand& indices, DType type = DType::float32) {
   return indexing({"index_add", type, shape, 0}, indices);
 }

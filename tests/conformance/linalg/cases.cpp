@@ -4,10 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f16 = DType::float16;
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
-
 struct Shapes {
   Dims a;
   Dims b;
@@ -99,7 +95,6 @@ void add_layouts(Table& table) {
     }
   }
   // The batch is the fastest axis, as in Kokkos::LayoutLeft.
-  constexpr Layout left{.left = true};
   table.push_back(matmul_case({f32, {70, 3, 4}, {70, 4, 5}, {}, varied(), left, left, left}));
 }
 

@@ -7,6 +7,8 @@
 
 namespace ulpzero::conformance {
 
+inline constexpr Layout left{.left = true};
+
 struct Product {
   DType dtype = DType::float32;
   Dims a = {};

@@ -5,11 +5,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType bf16 = DType::bfloat16;
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
-constexpr Layout left{.left = true};
-
 void add(Table& table, const Product& product) {
   table.push_back(matmul_case(product).tag("thin"));
 }
@@ -108,7 +103,7 @@ void add_images(Table& table) {
   depthwise(f32, channels_last, 2);
 }
 
-void add_large(Table& table) {
+void add_large_thin(Table& table) {
   // A GPU's join takes two launches, and a team has many tiny products.
   add(table, {f32, {8, 4200000}, {4200000, 1}});
   add(table, {f32, {800001, 2, 2}, {800001, 2, 2}, Dims{2}});
@@ -180,7 +175,7 @@ void add_thin_cases(Table& table) {
   add_tiny_batches(table);
   add_short_sums(table);
   add_images(table);
-  add_large(table);
+  add_large_thin(table);
   add_rows(table);
 }
 

@@ -5,11 +5,7 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
-constexpr Layout left{.left = true};
-
-void add(Table& table, const Product& product) {
+void add_tiled(Table& table, const Product& product) {
   table.push_back(matmul_case(product).tag("tiled"));
 }
 
@@ -23,42 +19,44 @@ void add_both(Table& table, Convolution conv) {
 void add_tiles(Table& table) {
   for (const DType type : floating_dtypes) {
     for (const Dims& sides : {Dims{33, 63}, {63, 250}, {127, 255}}) {
-      add(table, {type, {sides[0], 41}, {41, sides[1]}, Dims{sides[1]}, special(300)});
-      add(table,
+      add_tiled(table, {type, {sides[0], 41}, {41, sides[1]}, Dims{sides[1]}, special(300)});
+      add_tiled(
+          table,
           {type, {sides[0], 41}, {41, sides[1]}, Dims{sides[0], 1}, varied(), left, left, left});
     }
   }
   for (const DType type : {f32, f64}) {
-    add(table, {type, {128, 32}, {32, 256}, {}, varied(), {.offset = 1}, left});
-    add(table, {type, {290, 19}, {19, 515}, {}, varied(), left, {.offset = 3}});
-    add(table, {type,
-                {3, 35, 20},
-                {3, 20, 66},
-                Dims{3, 35, 66},
-                varied(),
-                {.flip = {1, 2}},
-                {.step = 2},
-                {.pad = 1}});
+    add_tiled(table, {type, {128, 32}, {32, 256}, {}, varied(), {.offset = 1}, left});
+    add_tiled(table, {type, {290, 19}, {19, 515}, {}, varied(), left, {.offset = 3}});
+    add_tiled(table, {type,
+                      {3, 35, 20},
+                      {3, 20, 66},
+                      Dims{3, 35, 66},
+                      varied(),
+                      {.flip = {1, 2}},
+                      {.step = 2},
+                      {.pad = 1}});
   }
   // Every remainder of the CPU's register tile, and more than one band of tiles.
-  for (std::int64_t m = 33; m < 45; ++m) add(table, {f32, {m, 18}, {18, 2 * m + 7}});
-  add(table, {f32, {2200, 17}, {17, 130}});
+  for (std::int64_t m = 33; m < 45; ++m) add_tiled(table, {f32, {m, 18}, {18, 2 * m + 7}});
+  add_tiled(table, {f32, {2200, 17}, {17, 130}});
 }
 
 /// Stages hold 8, 16 or 256 terms, and pages 128 or 256.
 void add_terms(Table& table) {
   for (const std::int64_t k :
        {17, 23, 24, 25, 47, 48, 49, 96, 112, 113, 127, 128, 129, 255, 256, 257}) {
-    add(table, {k % 2 == 0 ? f32 : f64, {33, k}, {k, 40}});
-    add(table, {k % 2 == 0 ? f64 : f32, {33, k}, {k, 40}, {}, varied(), left, left});
+    add_tiled(table, {k % 2 == 0 ? f32 : f64, {33, k}, {k, 40}});
+    add_tiled(table, {k % 2 == 0 ? f64 : f32, {33, k}, {k, 40}, {}, varied(), left, left});
   }
   // A lone tile shares its chunks among teams. Several keep theirs, at up to three levels.
-  for (const std::int64_t k : {1024, 1025, 1041, 3072, 7171}) add(table, {f32, {33, k}, {k, 34}});
+  for (const std::int64_t k : {1024, 1025, 1041, 3072, 7171})
+    add_tiled(table, {f32, {33, k}, {k, 34}});
   for (const DType type : floating_dtypes) {
-    add(table, {type, {33, 5000}, {5000, 34}, Dims{34}, varied(0.125), left, {}, left});
-    add(table, {type, {2, 33, 2050}, {2, 2050, 34}, Dims{34}, varied(0.125)});
+    add_tiled(table, {type, {33, 5000}, {5000, 34}, Dims{34}, varied(0.125), left, {}, left});
+    add_tiled(table, {type, {2, 33, 2050}, {2, 2050, 34}, Dims{34}, varied(0.125)});
   }
-  add(table, {f32, {2, 33, 7171}, {2, 7171, 34}});
+  add_tiled(table, {f32, {2, 33, 7171}, {2, 7171, 34}});
 
   // Every chain underflows to -0, and must stay so through the terms that pad its last stage.
   for (const DType type : {DType::bfloat16, f32, f64}) {
@@ -72,7 +70,7 @@ void add_terms(Table& table) {
   }
 }
 
-void add_images(Table& table) {
+void add_tiled_images(Table& table) {
   for (const Layout& layout : {Layout{}, channels_last}) {
     Convolution conv{.x_layout = layout, .weight_layout = layout, .y_layout = layout};
     conv.x = {2, 33, 5, 7};
@@ -103,14 +101,14 @@ void add_images(Table& table) {
 }
 
 /// These fill a real device with its largest tiles.
-void add_large(Table& table) {
+void add_large_tiled(Table& table) {
   for (const DType type : floating_dtypes) {
-    add(table, {type, {1531, 1100}, {1100, 1403}, Dims{1403}, varied(0.25), {}, {}, left});
+    add_tiled(table, {type, {1531, 1100}, {1100, 1403}, Dims{1403}, varied(0.25), {}, {}, left});
   }
   for (const DType type : {f32, f64}) {
-    add(table, {type, {1403, 3080}, {3080, 1531}, {}, varied(), left, left});
-    add(table, {type, {1000, 300}, {300, 999}});
-    add(table, {type, {65, 300001}, {300001, 70}});
+    add_tiled(table, {type, {1403, 3080}, {3080, 1531}, {}, varied(), left, left});
+    add_tiled(table, {type, {1000, 300}, {300, 999}});
+    add_tiled(table, {type, {65, 300001}, {300001, 70}});
     add_both(table,
              {.dtype = type, .x = {8, 120, 45, 45}, .weight = {125, 120, 3, 3}, .padding = 1});
   }
@@ -123,7 +121,7 @@ void add_large(Table& table) {
 }
 
 /// An input past 2^31 elements, and an output past 2^32. Row i of a holds i mod 7.
-void add_huge(Table& table) {
+void add_huge_tiled(Table& table) {
   for (const Dims& sides : {Dims{two_to(24) + 3, 128, 33}, {131075, 32, 32769}}) {
     const Product product{.dtype = DType::float16,
                           .a = {sides[0], sides[1]},
@@ -139,9 +137,9 @@ void add_huge(Table& table) {
 void add_tiled_cases(Table& table) {
   add_tiles(table);
   add_terms(table);
-  add_images(table);
-  add_large(table);
-  add_huge(table);
+  add_tiled_images(table);
+  add_large_tiled(table);
+  add_huge_tiled(table);
 }
 
 }  // namespace ulpzero::conformance

@@ -4,8 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
 constexpr Layout transposed{.left = true};
 
 Case row(DType type, const Dims& a, const Dims& b, const Layout& a_layout = {},

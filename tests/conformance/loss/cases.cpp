@@ -12,7 +12,6 @@ constexpr LossReduction none = LossReduction::none;
 constexpr LossReduction sum = LossReduction::sum;
 constexpr LossReduction mean = LossReduction::mean;
 
-constexpr DType f32 = DType::float32;
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr const char* fused = "cross_entropy_with_gradient";
 

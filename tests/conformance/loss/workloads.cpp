@@ -5,8 +5,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-
 Case row(const std::string& op, const Dims& shape, const LossVariant& variant = {}) {
   return loss_case({op, f32, shape, {}, {}, normal()}, variant);
 }

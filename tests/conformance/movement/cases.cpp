@@ -7,8 +7,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType u8 = DType::uint8;
 /// Values move by their width.
 constexpr std::array widths{u8, DType::float16, f32, DType::float64};
 constexpr std::array pad_modes{PadMode::constant, PadMode::edge, PadMode::reflect, PadMode::wrap};

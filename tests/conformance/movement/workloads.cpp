@@ -7,7 +7,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
 constexpr std::int64_t row_size = two_to(25);
 
 Call of(const char* op, const Dims& shape, const Layout& layout = {}, DType type = f32) {

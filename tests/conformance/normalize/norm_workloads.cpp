@@ -6,8 +6,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-
 Case row(const std::string& op, const Dims& shape, DType type = f32,
          const NormVariant& variant = {}) {
   return norm_case({op, type, shape, 1, {}, normal()}, variant);

@@ -3,7 +3,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
 const SgdOptions usual_sgd{.lr = 0.1, .momentum = 0.9, .weight_decay = 0.01};
 
 std::vector<Case> both(const Dims& shape, DType type = f32, const Values& values = varied(),

@@ -6,10 +6,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 struct Images {
   Dims shape;
   Layout layout = {};

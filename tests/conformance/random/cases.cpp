@@ -6,10 +6,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType i32 = DType::int32;
-constexpr DType i64 = DType::int64;
-
 Call of(const char* op, DType type, const Dims& shape, const Layout& out = {}) {
   return {op, type, shape, {}, {}, special(9), out};
 }

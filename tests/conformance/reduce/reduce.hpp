@@ -1,12 +1,16 @@
 // Cases for ops/reduce.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 
 #include <ulpzero/tests/conformance/table.hpp>
 
 namespace ulpzero::conformance {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
 struct Reduction {
   bool keepdims = false;

@@ -12,9 +12,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-
 template <class C>
 struct Row {
   std::span<const C> x;

@@ -6,10 +6,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-
 Case of(const std::string& op, DType type, const Dims& shape, const Axes& axis,
         const Values& values, const Reduction& options = {}) {
   return reduction({op, type, shape, axis, {}, values}, options);

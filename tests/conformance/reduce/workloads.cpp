@@ -4,8 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-
 void add_founding(Table& table) {
   for (const std::int64_t rows : {851968, 65535, 65536, 65537}) {
     table.push_back(reduction({"sum", f32, {rows, 2}, 1}).founds("many_row_sum"));

@@ -4,7 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
 constexpr std::uint64_t far_offset = (std::uint64_t{1} << 33) - 7;
 
 void add_permutations(Table& table) {

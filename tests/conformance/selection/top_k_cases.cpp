@@ -9,8 +9,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-
 Case picking(DType type, const Dims& shape, const Picks& picks, const Values& values = varied()) {
   return top_k_case({"top_k", type, shape, {}, {}, values}, picks);
 }

@@ -4,10 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-constexpr DType f64 = DType::float64;
-constexpr DType u8 = DType::uint8;
-
 /// For the network; for one team's radix sort; for several teams'.
 constexpr std::int64_t short_row = 77;
 constexpr std::int64_t long_row = 4500;

@@ -4,8 +4,6 @@
 namespace ulpzero::conformance {
 namespace {
 
-constexpr DType f32 = DType::float32;
-
 Case row(const Dims& shape, const Values& values = normal(), DType type = f32, int axis = -1) {
   return sorting({"sort", type, shape, axis, {}, values}, {.indices = true});
 }
