@@ -6,6 +6,7 @@
 #include <ulpzero/ops/index/indices.hpp>
 #include <ulpzero/ops/index/put_in_order.hpp>
 #include <ulpzero/ops/index/sheets.hpp>
+#include <ulpzero/ops/index/short_lines.hpp>
 #include <ulpzero/ops/schedules/copy.hpp>
 #include <ulpzero/ops/schedules/dispatch.hpp>
 #include <ulpzero/ops/schedules/segment_fold.hpp>
@@ -168,6 +169,7 @@ Alarm TakeKernels<this_side>::check(Call& call, const Selection& selection, Alar
 template <>
 Index ScatterKernels<this_side>::scratch_bytes(const Call& call, const Accumulation& problem) {
   if (const auto sheets = Sheets::plan(call, problem)) return sheets->scratch_bytes();
+  if (ShortLines::plan(call, problem)) return 0;
   return with_grouping(call, problem, [&](const auto& grouping) {
     return round_up(grouping.scratch_bytes(), 64) +
            segment_fold_scratch(call, fold_of(problem, grouping.outline(), grouping.targets()));
@@ -180,6 +182,11 @@ void ScatterKernels<this_side>::accumulate(Call& call, const Accumulation& probl
   if (const auto sheets = Sheets::plan(call, problem)) {
     if (!problem.drops) TakeKernels<this_side>::check(call, problem.selection, alarm);
     return sheets->fold(call, problem, scratch, alarm);
+  }
+  if (const auto lines = ShortLines::plan(call, problem)) {
+    TakeKernels<this_side>::check(call, problem.selection, alarm);
+    if (problem.old == Accumulation::Old::cleared) run_fill(call, problem.out, 0, alarm);
+    return lines->fold(call, problem, alarm);
   }
   with_grouping(call, problem, [&](const auto& grouping) {
     SegmentFoldProblem fold =

@@ -194,8 +194,13 @@ bool DirectForm<this_side>::suits(const Call& call, const Contraction& given) {
   const Index terms = problem.k.iterations();
   const Index columns = problem.n.iterations();
   // The staged form would copy each element of an image once for each tap.
-  if (problem.image)
-    return columns >= Limits::image_columns && has_taps(problem) && can_run(problem);
+  if (problem.image) {
+    // That is still quicker than a few threads that wait for each of many terms.
+    const bool starved =
+        terms > Limits::streamed_terms &&
+        8 * count_outputs(problem) < call.busy_groups() * (lane_count / slice_width);
+    return !starved && columns >= Limits::image_columns && has_taps(problem) && can_run(problem);
+  }
   // Each thread waits for its terms in turn, and needs many others to hide that.
   const bool streams = problem.n.innermost().stride[of_b] == 1 && terms <= Limits::streamed_terms &&
                        count_outputs(problem) / Limits::outputs_per_thread >=

@@ -40,9 +40,8 @@ RowCost::RowCost(const Call& call, const RowProblem& problem, const ProgramFacts
   sweeps_ = sweeps_of(problem, program);
   reads_ = shape.held > 0 ? 1 : sweeps_;
 
-  Loops along = like.along;
-  const Loop line = along.pop();
-  const Loop lines = along.pop();
+  const Loop line = like.along.innermost();
+  const Loop lines = like.along.size() > 1 ? like.along[like.along.size() - 2] : Loop{};
   const Index rows = lesser<Index>(call.limits().lanes >> like.log_span, like.lanes.extent);
   // By so many elements of each row of a set.
   const auto touched = [&](int operand, Index elements, int piece_bytes) {

@@ -33,7 +33,15 @@ RowCutter::RowCutter(const Call& call, const ProgramFacts& program, const Loops&
       along_(along),
       outer_(kept) {
   // Too few elements to fill a group: take its rows from the next loop out.
-  if (kept.size() > 1 && kept.innermost().extent * length_ < lane_count_) {
+  const auto next_is_better = [&] {
+    const Loop& inner = kept[kept.size() - 1];
+    const Loop& next = kept[kept.size() - 2];
+    if (inner.extent * length_ < lane_count_) return true;
+    // Or too few rows, and that loop is closer than the elements of a row.
+    return 4 * inner.extent <= lane_count_ && next.extent >= lane_count_ &&
+           input_reach(next) != 0 && input_reach(next) < input_reach(along.innermost());
+  };
+  if (kept.size() > 1 && next_is_better()) {
     std::swap(outer_[kept.size() - 1], outer_[kept.size() - 2]);
   }
   lanes_ = outer_.pop();
