@@ -55,13 +55,17 @@ class Contest {
     if (cycles >= to_beat_) return;
     to_beat_ = cycles;
     winner_ = choice;
+    won_ = true;
   }
 
-  [[nodiscard]] std::optional<Choice> winner() const { return winner_; }
+  [[nodiscard]] std::optional<Choice> winner() const {
+    return won_ ? std::optional(winner_) : std::nullopt;
+  }
 
  private:
   double to_beat_;
-  std::optional<Choice> winner_;
+  Choice winner_ = {};
+  bool won_ = false;
 };
 
 /// A hash of all that a search depends on. It starts with the call's limits and the tables.
