@@ -29,7 +29,7 @@ struct ScanCosts {
 /// Times are in cycles of one multiprocessor. The values were fitted to the times of 160,000 cuts
 /// of 3,900 random problems on an H200. The speed of memory is an H100's.
 struct Costs {
-  double margin = 1.08;  ///< A cut must be this much cheaper to displace a planner's usual one.
+  double margin = 1.25;  ///< A cut must be this much cheaper to displace a planner's usual one.
 
   double launch = 5900;
   double host_launch = 8400;  ///< No launch follows another sooner.

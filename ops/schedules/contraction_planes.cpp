@@ -270,9 +270,8 @@ std::optional<Nest> nest_of(Loops loops) {
 
 namespace ulpzero::detail {
 
-using namespace kernel;  // NOLINT(google-build-using-namespace)
-
 std::optional<PlaneForm> PlaneForm::plan(const Call& call, const Contraction& problem) {
+  using namespace kernel;
   if (call.on_device() || !problem.image || problem.m.size() > 1 || problem.batch.size() != 1 ||
       2 * problem.batch[0].extent < lane_count || !is_plain(problem, problem.image->y, of_y) ||
       !is_plain(problem, problem.image->x, of_x)) {
@@ -312,6 +311,7 @@ Index PlaneForm::scratch_bytes(const Contraction& problem) const {
 }
 
 void PlaneForm::run(const Call& call, const Contraction& problem, std::byte* scratch) const {
+  using namespace kernel;
   with_floating(problem.dtype, [&](auto type) {
     using Kernel = PlaneKernel<TypeIn<decltype(type)>>;
     const Kernel kernel{*this, problem, reinterpret_cast<typename Kernel::C*>(scratch)};

@@ -10,7 +10,7 @@ namespace ulpzero::detail {
 namespace {
 
 /// A cut other than the usual one.
-struct Choice {
+struct ScanChoice {
   int span;
   int train;
   bool chained;
@@ -19,7 +19,7 @@ struct Choice {
 class Planner {
  public:
   Planner(const Call& call, const ScanProblem& problem, const ScanTraits& traits,
-          std::optional<Choice> choice = {})
+          std::optional<ScanChoice> choice = {})
       : call_(call),
         traits_(traits),
         along_(problem.along),
@@ -165,7 +165,7 @@ class Planner {
     return static_cast<int>(power_of_two_down(call_.max_groups(traits_.groups)));
   }
 
-  void follow(const Choice& choice) {
+  void follow(const ScanChoice& choice) {
     train_ = lesser(choice.train, largest_team());
     if (choice.chained && row_steps() > 1) return chain();
     train_ = static_cast<int>(lesser<Index>(train_, power_of_two_up(tiles())));
@@ -286,10 +286,10 @@ class Planner {
   Index piece_ = 1;  // and the iterations of each layer.
 };
 
-std::optional<Choice> cheapest(const Call& call, const ScanProblem& problem,
-                               const ScanTraits& traits, double usual_cycles) {
-  Contest<Choice> contest(usual_cycles);
-  const auto enter = [&](const Choice& choice) {
+std::optional<ScanChoice> cheapest(const Call& call, const ScanProblem& problem,
+                                   const ScanTraits& traits, double usual_cycles) {
+  Contest<ScanChoice> contest(usual_cycles);
+  const auto enter = [&](const ScanChoice& choice) {
     const Planner planner(call, problem, traits, choice);
     if (planner.fits()) contest.enter(choice, planner.cycles());
   };
@@ -327,7 +327,7 @@ ScanPlan plan_scan(const Call& call, const ScanProblem& problem, const ScanTrait
   key.add({problem.along.extent, problem.along.stride[band_input],
            problem.along.stride[band_output], traits.slots, traits.pack, traits.groups,
            traits.in_bytes, traits.out_bytes, traits.total_bytes});
-  const std::optional<Choice> choice =
+  const std::optional<ScanChoice> choice =
       remembered(key, [&] { return cheapest(call, problem, traits, usual.cycles()); });
   return (choice ? Planner(call, problem, traits, choice) : usual).plan(problem.exclusive);
 }
