@@ -60,18 +60,20 @@ class ShortLines {
     const Selection& selection = problem.selection;
     ShortLines lines;
     lines.loops_ = selection.columns;
-    for (Loop loop : selection.positions) {
-      if (loop.stride[in_table] == 0) {
-        if (std::exchange(lines.along_, loop).extent > 1) return std::nullopt;
-        loop.stride[in_line] = 1;
+    for (const Loop& loop : selection.positions) {
+      if (loop.stride[in_table] != 0) {
+        lines.loops_.push(loop);
+      } else if (std::exchange(lines.along_, loop).extent > 1) {
+        return std::nullopt;
       }
-      lines.loops_.push(loop);
     }
-    lines.loops_.sort_by_stride(in_taken);
-    // Lanes in one line share their reads of it. Those in different columns merely repeat them.
     const Index length = lines.along_.extent;
-    const bool shared = lines.loops_.innermost().stride[in_line] != 0;
-    if (length > (shared ? longest : longest / 2)) return std::nullopt;
+    if (length > longest) return std::nullopt;
+    // Neighbouring lanes take one line, however it lies, and so share their reads of it.
+    lines.loops_.sort_by_stride(in_taken);
+    lines.along_.stride[in_line] = 1;
+    lines.loops_.push(lines.along_);
+    // Each column repeats the search, which is worth it only to save launches.
     const bool small =
         lines.loops_.iterations() / (longest / 2) < call.busy_groups() * lane_count / length;
     if (selection.columns.size() > 0 && !small) return std::nullopt;
