@@ -113,6 +113,8 @@ elseif(ULPZERO_BACKEND STREQUAL "hip")
   list(APPEND host_flags -x c++)
   list(APPEND kokkos_flags
     -fno-gpu-flush-denormals-to-zero -fhip-fp32-correctly-rounded-divide-sqrt)
+  # Otherwise it moves a lane's arrays into the team's scratch, which the planner has given out.
+  list(APPEND kokkos_flags -mllvm -disable-promote-alloca-to-lds)
   if(ULPZERO_GPU_ARCH)
     # Otherwise hipcc looks for a card even for host code, and prints a traceback if there is none.
     list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env HCC_AMDGPU_TARGET=${ULPZERO_GPU_ARCH})
