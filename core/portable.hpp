@@ -87,6 +87,11 @@ ULPZERO_FN std::uint32_t to_half(float value) {
   return bits;
 }
 #if __CUDA_ARCH__ >= 800
+ULPZERO_FN std::uint32_t to_bfloat(float value) {
+  std::uint32_t bits;
+  asm("cvt.rn.bf16x2.f32 %0, 0f00000000, %1;" : "=r"(bits) : "f"(value));
+  return bits;
+}
 ULPZERO_FN float at_least(float x, float lowest) {
   asm("max.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(lowest));
   return x;

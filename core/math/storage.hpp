@@ -26,7 +26,7 @@ template <class T>
 using Compute = std::conditional_t<std::is_integral_v<T>, std::uint64_t,
                                    std::conditional_t<sizeof(T) == 8, double, float>>;
 
-// Where the hardware converts float16, these two have overloads.
+// Where the hardware converts, these three have overloads.
 
 template <class W>
 ULPZERO_FN auto from_half(const W& word) {
@@ -48,6 +48,13 @@ ULPZERO_FN auto to_half(const V& x) {
   const W subnormal = reinterpret<std::uint32_t>(magnitude + 0.5F) - 0x3F000000U;
   const W finite = select(magnitude < 0x1p-14F, subnormal, normal);
   return select(magnitude < 0x1p16F, finite, W(0x7C00U)) | ((bits >> 16) & 0x8000U);
+}
+
+/// The same.
+template <class V>
+ULPZERO_FN auto to_bfloat(const V& x) {
+  const auto bits = reinterpret<std::uint32_t>(x);
+  return (bits + 0x7FFFU + ((bits >> 16) & 1U)) >> 16;
 }
 
 /// The value of a word that holds a T, exactly.
@@ -87,10 +94,9 @@ ULPZERO_FN auto encode(const V& x, const Mask& nan) {
   } else if constexpr (std::is_same_v<ScalarOf<V>, double>) {
     return encode<T>(round_to_odd(x), nan);
   } else {
-    auto bits = reinterpret<std::uint32_t>(x);
-    using W = decltype(bits);
+    using W = decltype(reinterpret<std::uint32_t>(x));
     if constexpr (std::is_same_v<T, BFloat16>) {
-      return select(nan, W(0x7FC0U), (bits + 0x7FFFU + ((bits >> 16) & 1U)) >> 16);
+      return select(nan, W(0x7FC0U), to_bfloat(x));
     } else {
       return select(nan, W(0x7E00U), to_half(x));
     }
