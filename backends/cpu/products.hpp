@@ -16,13 +16,15 @@ namespace shapes {
 template <int bytes>
 struct Product {
   /// The register tile is up to three units of rows by this many registers.
-  static constexpr int registers = register_bytes == 16 ? 4 : 2;
-  static constexpr int row_unit = register_bytes == 64 ? 4 : 2;
+  static constexpr int registers = register_bytes == 32 ? 2 : 4;
+  static constexpr int row_unit = 2;
   static constexpr int panel = registers * register_bytes / bytes;
+  /// The last panel of a tile may be only so wide.
+  static constexpr int column_unit = register_bytes == 64 ? panel / 2 : panel;
   static constexpr int packed_columns = 256 / bytes;
 
   static constexpr int rows = register_bytes == 64 ? 384 : 288;
-  static constexpr int columns = 2048 / bytes;
+  static constexpr int columns = (register_bytes == 64 ? 4096 : 2048) / bytes;
   static constexpr int depth = 256;
   static constexpr int lead = 0;
   static constexpr int page = depth;
@@ -31,7 +33,7 @@ struct Product {
   static constexpr TileKind kind{.rows = rows,
                                  .columns = columns,
                                  .row_unit = row_unit,
-                                 .column_unit = panel,
+                                 .column_unit = column_unit,
                                  .teams = 1,
                                  .line_cost = lane_count,
                                  .sum_cost = 2 * lane_count,
@@ -49,11 +51,14 @@ using Products = ShapeList<Product<bytes>>;
 
 inline constexpr int least_product_lines = 6;
 inline constexpr int least_product_terms = 4;
+/// With so many terms, two rows are worth the packing of an image, whose edges then need no masks.
+inline constexpr Index long_image_terms = 128;
 
 }  // namespace shapes
 
-/// Adds `depth` terms to `rows` rows of a panel of sums, or to +0 if they are `fresh`.
-template <class C, int rows, int a_pitch, int registers>
+/// Adds `depth` terms to `rows` rows of a panel of sums, or to +0 if they are `fresh`. Of the
+/// `pitch` registers in a row it takes the first.
+template <class C, int rows, int a_pitch, int registers, int pitch>
 ULPZERO_FN void multiply_rows(const C* a, const Register<C>* b, Register<C>* sums, int depth,
                               bool fresh) {
   Register<C> tile[rows][registers];
@@ -61,11 +66,11 @@ ULPZERO_FN void multiply_rows(const C* a, const Register<C>* b, Register<C>* sum
   for (int i = 0; i < rows; ++i) {
     ULPZERO_UNROLL
     for (int j = 0; j < registers; ++j) {
-      tile[i][j] = fresh ? Register<C>{} : sums[i * registers + j];
+      tile[i][j] = fresh ? Register<C>{} : sums[i * pitch + j];
     }
-    prefetch(sums, (rows + i) * registers, registers);
+    prefetch(sums, (rows + i) * pitch, registers);
   }
-  _Pragma("GCC unroll 2") for (int k = 0; k < depth; ++k, ++a, b += registers) {
+  _Pragma("GCC unroll 2") for (int k = 0; k < depth; ++k, ++a, b += pitch) {
     ULPZERO_UNROLL
     for (int i = 0; i < rows; ++i) {
       const Register<C> factor = a[i * a_pitch] - Register<C>{};  // Adding 0 would lose a -0.
@@ -76,18 +81,18 @@ ULPZERO_FN void multiply_rows(const C* a, const Register<C>* b, Register<C>* sum
   ULPZERO_UNROLL
   for (int i = 0; i < rows; ++i) {
     ULPZERO_UNROLL
-    for (int j = 0; j < registers; ++j) sums[i * registers + j] = tile[i][j];
+    for (int j = 0; j < registers; ++j) sums[i * pitch + j] = tile[i][j];
   }
 }
 
 /// The same for any multiple of a unit of rows.
-template <class C, class Shape, int a_pitch>
+template <class C, class Shape, int a_pitch, int columns>
 ULPZERO_APART void multiply_panel(const C* a, const C* b, C* sums, int rows, int depth,
                                   bool fresh) {
   constexpr int unit = Shape::row_unit;
   for (Index row = 0; row < rows;) {
     const auto take = [&]<int count>() {
-      multiply_rows<C, count, a_pitch, Shape::registers>(
+      multiply_rows<C, count, a_pitch, columns / Simd<C>::width, Shape::registers>(
           a + row * a_pitch, reinterpret_cast<const Register<C>*>(b),
           reinterpret_cast<Register<C>*>(sums + row * Shape::panel), depth, fresh);
       return count;
@@ -120,7 +125,8 @@ class Multiplier {
   static constexpr int team_scratch = 0;
 
   static Index memory_bytes(int rows, int columns, int levels) {
-    const Index values = b_values + padded(rows) * (a_pitch + Index{levels + 1} * columns);
+    const Index values =
+        b_values + padded(rows) * (a_pitch + Index{levels + 1} * round_up(columns, panel));
     return round_up(values * Index{sizeof(C)}, 4096);
   }
 
@@ -146,13 +152,15 @@ class Multiplier {
     pack(a_, {tables_.rows, rows_, rows}, {tables_.a_terms, terms, terms}, !a_.by_terms, a);
     for (int first = 0; first < columns_; first += Shape::packed_columns) {
       const int count = lesser(columns_ - first, int{Shape::packed_columns});
-      const auto panels = static_cast<int>(divide_up(count, panel));
-      pack(b_, {tables_.columns + first, count, panels * panel}, {tables_.b_terms, terms, terms},
+      const auto width = static_cast<int>(round_up(count, Shape::column_unit));
+      pack(b_, {tables_.columns + first, count, width}, {tables_.b_terms, terms, terms},
            b_.by_terms, {packed_b_, panel, b_panel});
-      for (int i = 0; i < panels; ++i) {
-        multiply_panel<C, Shape, a_pitch>(a.data, packed_b_ + i * b_panel,
-                                          sums_.data + (first / panel + i) * sums_.panel, rows,
-                                          terms, fresh_);
+      for (int i = 0; i * panel < width; ++i) {
+        const auto kernel = width - i * panel < panel
+                                ? multiply_panel<C, Shape, a_pitch, Shape::column_unit>
+                                : multiply_panel<C, Shape, a_pitch, panel>;
+        kernel(a.data, packed_b_ + i * b_panel, sums_.data + (first / panel + i) * sums_.panel,
+               rows, terms, fresh_);
       }
     }
     fresh_ = false;

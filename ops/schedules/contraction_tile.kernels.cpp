@@ -73,9 +73,13 @@ namespace ulpzero::detail {
 
 template <Side side>
 bool TiledForm<side>::suits(const Call& /*call*/, const Contraction& problem) {
-  return lesser(problem.m.iterations(), problem.n.iterations()) >=
-             kernel::shapes::least_product_lines &&
-         problem.k.iterations() >= kernel::shapes::least_product_terms && fits_sources(problem);
+  namespace shapes = kernel::shapes;
+  const Index terms = problem.k.iterations();
+  const bool long_image =
+      problem.image && problem.batch.size() == 0 && terms >= shapes::long_image_terms;
+  return problem.m.iterations() >= (long_image ? 2 : shapes::least_product_lines) &&
+         problem.n.iterations() >= shapes::least_product_lines &&
+         terms >= shapes::least_product_terms && fits_sources(problem);
 }
 
 template <Side side>
