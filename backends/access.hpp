@@ -40,6 +40,7 @@ struct Access {
   std::uint32_t line;   ///< The extent of the innermost loop,
   std::uint32_t lines;  ///< and of the next.
   DType dtype;
+  bool streams;  ///< An output that should pass the caches by.
   Level level[max_levels];
 };
 

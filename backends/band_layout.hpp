@@ -31,6 +31,7 @@ struct BandLayout {
   unsigned layers;
   unsigned fuller_layers;
   Index fuller_rows;
+  bool streams;  ///< See TileCover.
 };
 
 }  // namespace ulpzero::detail

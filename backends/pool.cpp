@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <ulpzero/backends/cpu/machine.hpp>
 #include <ulpzero/backends/scratch.hpp>
 #include <ulpzero/core/error.hpp>
 #include <ulpzero/core/fail.hpp>
@@ -101,6 +102,8 @@ std::byte* Lease::memory(const char* op, Index bytes) {
       size = bytes;
       block = pool.queue->allocate(op, "ulpzero::scratch", size);
     }
+    // Sorts and tallies write to more places at once than the TLB has small pages.
+    if (!pool.identity.on_device) ask_for_huge_pages(block.get(), size);
     const std::lock_guard lock(registry().mutex);
     pool.blocks.push_back(std::move(block));
     pool.capacity = size;

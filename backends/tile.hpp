@@ -24,6 +24,7 @@ struct TileCover {
   int log_span;
   int count;  ///< Elements in each row.
   int rows;
+  bool streams = false;  ///< A hint for stores: see ops/schedules/streaming.hpp.
 };
 
 /// Where the elements of a row are when they are not evenly spaced.
@@ -33,6 +34,12 @@ struct RaggedRow {
   int operand;
   Index first;           ///< The iteration at which the tile starts,
   const Spot<N>& start;  ///< and where that is. Its run is shorter than the tile.
+};
+
+/// The first `count` lanes of a group, as elements `step` apart.
+struct Spread {
+  Index step;
+  int count;
 };
 
 /// In place of an offset: there is no such element.

@@ -1,5 +1,8 @@
 #include <ulpzero/backends/tuning.hpp>
 
+#include <cstdint>
+
+#include <ulpzero/backends/cpu/machine.hpp>
 #include <ulpzero/backends/cpu/registers.hpp>
 
 namespace ulpzero::detail {
@@ -15,9 +18,11 @@ constexpr Tuning cpu_tuning{.team_threads = 1,
                             .serial_tiles = 256,
                             .whole_tiles = 4096,
                             .patch_bytes = 512,
-                            .patch_lines = 256,
+                            .patch_columns = 32,
+                            .patch_lines = 1024,
                             .whole_patches = false,
                             .peel_grain = 1 << 12,
+                            .stream_bytes = 16 << 20,
                             .segment_chunk = 256,
                             .sort_teams = 2,
                             .sort_alone_tiles = 16};
@@ -34,9 +39,11 @@ constexpr Tuning gpu_tuning{.team_threads = 256,
                             .serial_tiles = 4,
                             .whole_tiles = 32,
                             .patch_bytes = 128,
+                            .patch_columns = 128,
                             .patch_lines = 64,
                             .whole_patches = true,
                             .peel_grain = 1 << 19,
+                            .stream_bytes = INT64_MAX,
                             .segment_chunk = 16,
                             .sort_teams = 4096,
                             .sort_alone_tiles = 2};
@@ -44,7 +51,11 @@ constexpr Tuning gpu_tuning{.team_threads = 256,
 }  // namespace
 
 Tuning& tuning_table(bool device) {
-  static Tuning cpu = cpu_tuning;
+  static Tuning cpu = [] {
+    Tuning tuning = cpu_tuning;
+    tuning.stream_bytes = greater(tuning.stream_bytes, cpu_cache_bytes() / 2);
+    return tuning;
+  }();
   static Tuning gpu = gpu_tuning;
   return device ? gpu : cpu;
 }

@@ -19,9 +19,11 @@ struct Tuning {
   int whole_tiles;     ///< Or this many, if there are rows enough to fill the device.
 
   int patch_bytes;     ///< A transposed input is read in patches this wide, in the output's terms,
+  int patch_columns;   ///< or so many elements if that is less,
   int patch_lines;     ///< and this high.
   bool whole_patches;  ///< Whether a patch grows to a short axis, and leaves it no edge to peel.
   Index peel_grain;    ///< The fewest elements for which a ragged edge is worth its own launch.
+  Index stream_bytes;  ///< A larger output would leave the cache before it is read, so skips it.
 
   int segment_chunk;     ///< The fewest rows of a segment that are summed ahead; a power of two.
   int sort_teams;        ///< For each unit, at most. See tuning.cpp.

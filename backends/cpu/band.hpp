@@ -59,7 +59,7 @@ class Band {
     const TileCover cover = cover_at(layout, position);
     const Index step = layout.step[band_output];
     const Index origin = offset_[band_output] + position * step;
-    send_for(layout, data, origin, step);
+    if (!layout.streams) send_for(layout, data, origin, step);
     if (runs_backward(cover, step)) {
       ULPZERO_UNROLL
       for (int k = 0; k < slots; ++k) store_lanes(data + origin + backward(k), turn(tile[k]));
@@ -73,13 +73,20 @@ class Band {
     }
   }
 
+  /// For a tile that is not the next.
+  template <class T>
+  ULPZERO_FN void send_for_tile(const BandLayout& layout, const T* data, Index position) const {
+    if (layout.log_span != 0 && layout.step[band_input] == 1)
+      prefetch(data, offset_[band_input] + position, slots * lane_count);
+  }
+
  private:
   static constexpr int slots = Shape::slots;
   static_assert(!Shape::layered);
 
   [[nodiscard]] ULPZERO_FN TileCover cover_at(const BandLayout& layout, Index position) const {
     const Index count = lesser<Index>(layout.length - position, slots << layout.log_span);
-    return {layout.log_span, static_cast<int>(count), rows_};
+    return {layout.log_span, static_cast<int>(count), rows_, layout.streams};
   }
 
   template <class T>

@@ -17,6 +17,7 @@ namespace ulpzero::detail {
   const unsigned callers = _mm_getcsr();
   _mm_setcsr(all_traps_masked);
   body(kernel, first, last);
+  _mm_sfence();  // Nothing else is promised to order streamed stores.
   _mm_setcsr(callers);
 #elif defined(__aarch64__)
   std::uint64_t control = 0;

@@ -1,8 +1,11 @@
 #include <ulpzero/backends/cpu/machine.hpp>
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -33,6 +36,10 @@ Index physical_memory() { return Index{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PA
 
 }  // namespace
 
+Index cpu_cache_bytes() {
+  return std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
+}
+
 Limits cpu_limits(int threads) {
   constexpr int lanes = register_bytes / 4;
   return {.teams = 1 << 24,
@@ -45,13 +52,12 @@ Limits cpu_limits(int threads) {
 
 DeviceInfo describe_cpu(const Limits& limits) {
   const std::string model = field("/proc/cpuinfo", "model name");
-  return {
-      .backend = "cpu",
-      .name = model.empty() ? "CPU" : model,
-      .index = 0,
-      .memory = physical_memory(),
-      .cache_bytes = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}),
-      .limits = limits};
+  return {.backend = "cpu",
+          .name = model.empty() ? "CPU" : model,
+          .index = 0,
+          .memory = physical_memory(),
+          .cache_bytes = cpu_cache_bytes(),
+          .limits = limits};
 }
 
 Index available_host_memory() {
@@ -67,6 +73,14 @@ Index available_host_memory() {
     if (limit > 0) bytes = std::clamp<Index>(limit - used, 0, bytes);
     if (group.empty()) return bytes;
   }
+}
+
+void ask_for_huge_pages(void* data, Index bytes) {
+  constexpr Index huge_page = 2 << 20;
+  if (bytes < 2 * huge_page) return;
+  const auto skipped = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(data) % huge_page);
+  madvise(static_cast<std::byte*>(data) + skipped,
+          static_cast<std::size_t>((bytes - skipped) / huge_page * huge_page), MADV_HUGEPAGE);
 }
 
 }  // namespace ulpzero::detail

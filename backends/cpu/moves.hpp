@@ -64,6 +64,40 @@ ULPZERO_FN void store_values(C* to, const Simd<C>& values) {
   store_lanes(reinterpret_cast<Word<C>*>(to), reinterpret<Word<C>>(values));
 }
 
+/// Whether `stream_lanes` may write there.
+template <class T>
+ULPZERO_FN bool streams_at(const T* to) {
+  return is_aligned(to, lesser<Index>(lane_count * sizeof(T), register_bytes));
+}
+
+/// `store_lanes`, but the cache neither reads the line first nor keeps it. That pays only if all of
+/// the line is written soon. `run_in_standard_mode` waits for such stores.
+template <class T>
+ULPZERO_FN void stream_lanes(T* to, const Simd<Word<T>>& lanes) {
+#if defined(__AVX2__)
+  const auto stream = []<class V>(void* address, V vector) {
+    if constexpr (sizeof(V) == 8)
+      _mm_stream_si64(static_cast<long long*>(address),
+                      bit_cast<long long>(vector));  // NOLINT(google-runtime-int)
+    if constexpr (sizeof(V) == 16)
+      _mm_stream_si128(static_cast<__m128i*>(address), (__m128i)vector);
+    if constexpr (sizeof(V) == 32)
+      _mm256_stream_si256(static_cast<__m256i*>(address), (__m256i)vector);
+#if defined(__AVX512F__)
+    if constexpr (sizeof(V) == 64)
+      _mm512_stream_si512(static_cast<__m512i*>(address), (__m512i)vector);
+#endif
+  };
+  if constexpr (sizeof(T) < 4) {
+    stream(to, __builtin_convertvector(lanes.part[0], Narrow<T>));
+  } else {
+    for (int p = 0; p < lanes.parts; ++p) stream(to + p * lanes.width, lanes.part[p]);
+  }
+#else
+  store_lanes(to, lanes);
+#endif
+}
+
 #ifdef ULPZERO_MASKED_MOVES
 /// The lanes that have a bit in `chosen`, and zeros. The memory of the others is not touched.
 template <class T>
@@ -135,6 +169,25 @@ ULPZERO_FN void store_first_lanes(T* to, const Simd<Word<T>>& lanes, int count) 
     if (i < count) to[i] = buffer[i];
   }
 #endif
+}
+
+/// The other lanes get zeros, and there is at least one element.
+template <class T>
+ULPZERO_FN Simd<Word<T>> load_spread(const T* from, const Spread& spread) {
+  if (spread.step == 1) {
+    return spread.count == lane_count ? load_lanes(from) : load_first_lanes(from, spread.count);
+  }
+  T buffer[lane_count] = {};
+  _Pragma("GCC unroll 4") for (int i = 0; i < spread.count; ++i) buffer[i] = from[i * spread.step];
+  return load_lanes(buffer);
+}
+
+template <class T>
+ULPZERO_FN void store_spread(T* to, const Simd<Word<T>>& lanes, const Spread& spread) {
+  if (spread.step == 1) return store_first_lanes(to, lanes, spread.count);
+  T buffer[lane_count];
+  store_lanes(buffer, lanes);
+  _Pragma("GCC unroll 4") for (int i = 0; i < spread.count; ++i) to[i * spread.step] = buffer[i];
 }
 
 }  // namespace ulpzero::inline ULPZERO_PRIVATE::kernel

@@ -19,13 +19,24 @@ struct Tiles : TileShape<8, 1> {
   static constexpr int skip = 1;
 };
 
+/// Rows of one tile. Their loads are all made first, and no counter is kept.
+template <int sets_>
+struct Short : TileShape<4, 1> {
+  static constexpr int sets = sets_;
+  static constexpr int held = sets;
+  static constexpr bool in_registers = true;
+  static constexpr int skip = 1;
+};
+
 template <int bytes, int inputs, int term_bytes>
 struct Rows {
   using General = Tiles<0>;
   using Held = Tiles<(256 << 10) / (General::slots * lane_count * inputs * greater(bytes, 4))>;
 
-  using OnePass = ShapeList<General>;
-  using ManyPasses = ShapeList<Held, General>;
+  using Few = Short<128 / (inputs * greater(bytes, 4))>;
+
+  using OnePass = ShapeList<Few, General>;
+  using ManyPasses = ShapeList<Few, Held, General>;
   using PerElement = ManyPasses;
   using WithHooks = ManyPasses;
   using Skewed = General;

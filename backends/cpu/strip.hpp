@@ -100,18 +100,25 @@ class OutStrip : Strip<T, Shape> {
   ULPZERO_FN void compute(const F& f, Readers... in) {
     Word<T>* const words = this->words_;
     const int count = this->values();
+    const bool streams = this->access_.streams && !this->staged() && streams_at(words);
     for (int v = 0; v < count; ++v) {
-      const Lanes<ValueOf<T>> value = f(in[v]...);
-      if constexpr (std::is_floating_point_v<T>) {
-        store_lanes(words + Index{v} * lane_count, encode<T>(value));
-      } else {
-        store_lanes(words + Index{v} * lane_count, reinterpret<Word<T>>(value));
-      }
+      const Lanes<Word<T>> stored = words_of(f(in[v]...));
+      Word<T>* const to = words + Index{v} * lane_count;
+      streams ? stream_lanes(to, stored) : store_lanes(to, stored);
     }
   }
 
   ULPZERO_FN void store() {
     if (this->staged()) scatter(this->stage(), this->access_, this->at_);
+  }
+
+ private:
+  ULPZERO_FN static Lanes<Word<T>> words_of(const Lanes<ValueOf<T>>& values) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return encode<T>(values);
+    } else {
+      return reinterpret<Word<T>>(values);
+    }
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <ulpzero/backends/cpu/moves.hpp>
+#include <ulpzero/backends/cpu/packed_rows.hpp>
 #include <ulpzero/backends/cpu/tile_staging.hpp>
 #include <ulpzero/backends/tile.hpp>
 
@@ -35,15 +36,36 @@ ULPZERO_FN void store_pack(Unsigned<sizeof(T)>* to, const PackOf<Compute<T>, pac
 template <bool loading, class Buffer, class Data, int N>
 [[gnu::noinline]] void stage_ragged(Buffer* buffer, Data* data, const RaggedRow<N>& row,
                                     Index row_stride, int log_span, int count, int rows) {
-  for (int done = 0; done < count;) {
-    const Spot<N> spot = row.walk.at(row.first + done);
+  const Index step = row.walk.step(row.operand);
+  // Lines are too short for the hardware to follow.
+  const Index ahead = 4 * (row.walk.jump(row.operand) + row.walk.line() * step);
+  Spot<N> spot = row.start;
+  for (int done = 0;; spot = row.walk.at(row.first + done)) {
     const auto run = static_cast<int>(lesser<Index>(spot.run, count - done));
-    stage<loading>(buffer + (log_span != 0 ? done : done * lane_count),
-                   data + spot.offset[row.operand], row.walk.step(row.operand), row_stride,
-                   log_span, run, rows);
+    Data* const line = data + spot.offset[row.operand];
+    if (log_span != 0 && step == 1 && masked_moves) {
+      ULPZERO_KEEP_LOOP
+      for (int i = 0; i < run; i += lane_count) {
+        prefetch(line, ahead + i, lane_count);
+        const int now = lesser(run - i, int{lane_count});
+        if constexpr (loading)
+          store_first_lanes(buffer + done + i, load_first_lanes(line + i, now), now);
+        if constexpr (!loading)
+          store_first_lanes(line + i, load_first_lanes(buffer + done + i, now), now);
+      }
+    } else {
+      stage<loading>(buffer + (log_span != 0 ? done : done * lane_count), line, step, row_stride,
+                     log_span, run, rows);
+    }
     done += run;
+    if (done >= count) return;
   }
 }
+
+/// Others leave those to `stage`, which costs them a call but no code.
+template <class Shape>
+inline constexpr bool takes_packed_rows =
+    masked_moves && Shape::in_registers && Shape::slots == longest_packed_row;
 
 /// The slots of a tile that can move as whole registers, and what is left for the buffer.
 struct DirectSlots {
@@ -66,6 +88,14 @@ ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, Index s
                           Index row_stride, const TileCover& cover) {
   static_assert(Shape::pack == 1);
   const T* const from = data + origin;
+  if constexpr (takes_packed_rows<Shape>) {
+    const auto load = [&](auto count) {
+      for (int k = count; k < slots; ++k) tile[k] = W(0);
+      load_packed<count()>(tile, from);
+    };
+    if (cover.log_span == 0 && with_packed_rows(step, row_stride, cover.count, cover.rows, load))
+      return;
+  }
   const DirectSlots direct(slots, step, row_stride, cover);
   const bool in_line = cover.log_span != 0 && step == 1;
   // The hardware alone does not keep enough of a single stream in flight.
@@ -97,7 +127,9 @@ ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, Index s
 template <class Shape, class T, class W, int slots, int N>
 ULPZERO_FN void load_tile(W (&tile)[slots], const T* data, Index origin, const RaggedRow<N>& row,
                           Index row_stride, const TileCover& cover) {
-  T buffer[slots * lane_count] = {};
+  T buffer[slots * lane_count];
+  ULPZERO_UNROLL
+  for (int k = 0; k < slots; ++k) store_lanes(buffer + k * lane_count, W(0));
   stage_ragged<true>(buffer, data + origin, row, row_stride, cover.log_span,
                      lesser(cover.count, slots << cover.log_span), cover.rows);
   ULPZERO_UNROLL
@@ -124,7 +156,21 @@ ULPZERO_FN void store_tile(const W (&tile)[slots], T* data, Index origin, Index 
     *to = static_cast<T>(tile[0].lane(0));
     return;
   }
+  if constexpr (takes_packed_rows<Shape>) {
+    const auto store = [&](auto count) { store_packed<count()>(tile, to); };
+    if (cover.log_span == 0 && with_packed_rows(step, row_stride, cover.count, cover.rows, store))
+      return;
+  }
   const DirectSlots direct(slots, step, row_stride, cover);
+  // A line that is left half written for long goes to memory in pieces.
+  const bool streams = cover.streams && (cover.log_span != 0 || sizeof(T) * lane_count >= 64);
+  if (streams && direct.rest == 0) {
+    ULPZERO_UNROLL
+    for (int k = 0; k < slots; ++k) {
+      if (k < direct.count) stream_lanes(to + k * direct.stride, tile[k]);
+    }
+    return;
+  }
   if (direct.count == slots) [[likely]] {
     ULPZERO_UNROLL
     for (int k = 0; k < slots; ++k) store_lanes(to + k * direct.stride, tile[k]);

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <cstdlib>
-#include <utility>
 
 #include <ulpzero/backends/cpu/moves.hpp>
+#include <ulpzero/backends/cpu/packed_rows.hpp>
 #include <ulpzero/backends/cpu/transpose.hpp>
 
 namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
@@ -92,51 +92,32 @@ ULPZERO_FN int turn_rows(Buffer* buffer, Rows<Data> rows, int count) {
   return count - left;
 }
 
-/// Which of `count` registers' elements goes to place i, from rows that touch to lanes or back.
-template <int count, bool loading>
-constexpr int origin(int i) {
-  return loading ? i % lane_count * count + i / lane_count : i % count * lane_count + i / count;
-}
-
-/// Register `number` of the result, with those lanes filled in that come from register `source` on.
-template <int count, bool loading, int number, int source, class W, int... i>
-ULPZERO_FN Register<W> pick(const Simd<W> (&from)[count], Register<W> picked,
-                            std::integer_sequence<int, i...> lanes) {
-  constexpr int width = Simd<W>::width;
-  constexpr int parts = Simd<W>::parts;
-  if constexpr (source == count * parts) {
-    return picked;
-  } else {
-    const Register<W> own = from[source / parts].part[source % parts];
-    constexpr int places[] = {origin<count, loading>(number * width + i)...};
-    picked = Register<W>{places[i] / width == source ? own[places[i] % width] : picked[i]...};
-    return pick<count, loading, number, source + 1>(from, picked, lanes);
-  }
-}
-
-/// Rows of `count` elements with nothing between them, which move as whole registers.
 template <int count, bool loading, class Buffer, class Data>
 ULPZERO_FN void turn_packed(const Stager<loading, Buffer, Data>& elements) {
   if constexpr (!masked_moves) {
     elements.template transpose<count>();
   } else {
-    using W = Word<Buffer>;
-    constexpr int parts = Simd<W>::parts;
-    prefetch(elements.data, Index{2048 / sizeof(Data)}, count * lane_count);
-    Simd<W> from[count];
-    Simd<W> to[count];
-    for (int k = 0; k < count; ++k)
-      from[k] = load_lanes((loading ? elements.data : elements.buffer) + k * lane_count);
-    [&]<int... n>(std::integer_sequence<int, n...>) {
-      constexpr std::make_integer_sequence<int, Simd<W>::width> lanes;
-      ((to[n / parts].part[n % parts] = pick<count, loading, n, 0>(from, from[0].part[0], lanes)),
-       ...);
-    }(std::make_integer_sequence<int, count * parts>());
-    for (int k = 0; k < count; ++k) {
-      if constexpr (loading) store_lanes(elements.buffer + k * lane_count, to[k]);
-      if constexpr (!loading) store_lanes(elements.data + k * lane_count, to[k]);
+    Simd<Word<Buffer>> slots[count];
+    if constexpr (loading) {
+      load_packed<count>(slots, elements.data);
+      for (int k = 0; k < count; ++k) store_lanes(elements.buffer + k * lane_count, slots[k]);
+    } else {
+      for (int k = 0; k < count; ++k) slots[k] = load_lanes(elements.buffer + k * lane_count);
+      store_packed<count>(slots, elements.data);
     }
   }
+}
+
+/// `count` elements that are `step` apart.
+template <int step, class T>
+ULPZERO_FN void load_spaced(T* buffer, const T* data, int count) {
+  int done = 0;
+  if constexpr (masked_moves) {
+    for (; done + lane_count <= count; done += lane_count)
+      store_lanes(buffer + done, load_packed_firsts<step>(data + Index{done} * step));
+    if (done == count) return;
+  }
+  Stager<true, T, const T>{buffer + done, data + Index{done} * step}.along(count - done, step);
 }
 
 /// `count` consecutive elements, at most a register's worth.
@@ -159,8 +140,11 @@ void stage(Buffer* buffer, Data* data, Index step, Index row_stride, int log_spa
   using Elements = Stager<loading, Buffer, Data>;
   const Elements elements{buffer, data};
   if (log_span != 0) {
-    if (loading && step == 2) return elements.along(count, 2);
-    if (loading && step == 3) return elements.along(count, 3);
+    if constexpr (loading) {
+      if (step == 2) return load_spaced<2>(buffer, data, count);
+      if (step == 3) return load_spaced<3>(buffer, data, count);
+      if (step == 4) return load_spaced<4>(buffer, data, count);
+    }
     return step == 1 ? elements.along(count, 1) : elements.along(count, step);
   }
   if constexpr (loading) {
@@ -180,11 +164,8 @@ void stage(Buffer* buffer, Data* data, Index step, Index row_stride, int log_spa
     }
     return;
   }
-  if (step == 1 && row_stride == count && rows == lane_count) {
-    if (count == 2) return turn_packed<2>(elements);
-    if (count == 3) return turn_packed<3>(elements);
-    if (count == 4) return turn_packed<4>(elements);
-  }
+  if (with_packed_rows(step, row_stride, count, rows, [&](auto n) { turn_packed<n()>(elements); }))
+    return;
   int done = 0;
   if (step == 1 && 4 * rows >= lane_count) {
     const Rows<Data> lines{data, row_stride, rows};

@@ -1,26 +1,12 @@
 #include <ulpzero/bindings/python/call.hpp>
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <utility>
 
+#include <ulpzero/backends/cpu/machine.hpp>
 #include <ulpzero/core/overlap.hpp>
 
 namespace ulpzero::python {
-namespace {
-
-/// To fault a new array in by small pages takes longer than most operators. NumPy does the same.
-void ask_for_huge_pages(const Tensor& dense) {
-  constexpr std::uintptr_t huge_page = 2 << 20;
-  const auto bytes = static_cast<std::uintptr_t>(dense.size() * size_of(dense.dtype));
-  if (bytes < 2 * huge_page) return;
-  const std::uintptr_t skipped = -reinterpret_cast<std::uintptr_t>(dense.data) % huge_page;
-  madvise(static_cast<std::byte*>(dense.data) + skipped, (bytes - skipped) / huge_page * huge_page,
-          MADV_HUGEPAGE);
-}
-
-}  // namespace
 
 Tensor Call::view(const Argument& array, Access access) {
   Library* library = library_of(array.object);
@@ -128,7 +114,9 @@ Array Call::make(const Spec& spec) {
     first_array_ = "the result";
   }
   Array made = library_->make(name_, spec.dtype, spec.shape, device_);
-  if (!device_.gpu) ask_for_huge_pages(made.tensor);
+  // To fault a new array in by small pages takes longer than most operators.
+  if (!device_.gpu)
+    detail::ask_for_huge_pages(made.tensor.data, made.tensor.size() * size_of(made.tensor.dtype));
   return made;
 }
 

@@ -5,6 +5,7 @@
 // functions. So the code that is compiled is the sum of those three, and not their product.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -88,7 +89,11 @@ void run_elementwise(const Call& call, const ElementwiseProblem& problem, const 
       const int groups = call.usual_groups(kernel_groups<Kernel>(call));
       const Index tasks = shift_up(iterations, Index{groups} * Kernel::size);
       const Index effort = Index{iterations} * (Program::light ? 1 : 4);
-      kernel::launch(call, {"elements", tasks, groups, 0, effort, true}, kernel);
+      // Narrow elements leave a team too little to do for the cost of starting it, so teams loop,
+      // unless they must meet in the cache to transpose.
+      const bool in_step = std::ranges::any_of(
+          kernel.access, [](const Access& each) { return each.bytes > 2 || each.levels > 0; });
+      kernel::launch(call, {"elements", tasks, groups, 0, effort, in_step}, kernel);
     }
   } launcher(call, program, unless);
   plan_elementwise(call, problem, Kernel::Shape::pack, launcher);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <ulpzero/ops/schedules/elementwise_problem.hpp>
+#include <ulpzero/ops/schedules/streaming.hpp>
 
 namespace ulpzero::detail {
 
@@ -25,6 +26,10 @@ class ElementwisePlanner {
       if (added.extent > 1) insert(nest, added);
     }
     merge(nest);
+    streams_ = nest.iterations() > call_.tuning().stream_bytes / nest.bytes[0];
+    // In place, the lines are in the cache already.
+    for (int n = 1; n < count_; ++n) streams_ = streams_ && nest.base[n] != nest.base[0];
+    if (streams_) align_output(nest);
     problem_.bitwise_ ? join_bytes(nest) : tile(nest);
   }
 
@@ -110,6 +115,15 @@ class ElementwisePlanner {
     return true;
   }
 
+  /// Gives what comes before the output's first whole cache line a launch of its own.
+  void align_output(Nest& nest) {
+    const auto head = static_cast<Index>(-nest.base[0] % cache_line) / nest.bytes[0];
+    if (head == 0 || nest.rank > 1 || nest.axes[0].extent <= head) return;
+    Nest start = nest;
+    nest = split(start, 0, head);
+    cut(start);
+  }
+
   void join_bytes(Nest& nest) {
     const int per_word = 4 / nest.bytes[0];
     bool fits = per_word > 1;
@@ -152,7 +166,8 @@ class ElementwisePlanner {
       const bool whole = call_.tuning().whole_patches && extent <= longest && extent % usual != 0;
       return whole ? extent : lesser(usual, extent);
     };
-    const Index usual_width = call_.tuning().patch_bytes / nest.bytes[0];
+    const Index usual_width =
+        lesser(call_.tuning().patch_bytes / nest.bytes[0], call_.tuning().patch_columns);
     const Index usual_height = call_.tuning().patch_lines;
     const Index width = side(0, usual_width, 4 * usual_width);
     const Index height = side(other, usual_height, 2 * usual_height);
@@ -217,6 +232,7 @@ class ElementwisePlanner {
     result.kind = kind(n);
     result.bytes = nest.bytes[n];
     result.dtype = problem_.dtype(n);
+    result.streams = n == 0 && streams_;
 
     const Index alignment = Index{pack_} * (in_memory(n) ? result.bytes : 1);
     bool packs = (result.base & (alignment - 1)) == 0;
@@ -248,6 +264,7 @@ class ElementwisePlanner {
   int pack_;
   int count_;
   int launches_ = 0;
+  bool streams_ = false;
 };
 
 void plan_elementwise(const Call& call, const ElementwiseProblem& problem, int pack,

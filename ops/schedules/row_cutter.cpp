@@ -51,7 +51,9 @@ RowCutter::RowCutter(const Call& call, const ProgramFacts& program, const Loops&
 
 bool RowCutter::cut(RowCut& cut, const ShapeFacts& shape) const {
   if (lengthwise_ && length_ < shape.shortest) return false;
-  if (shape.in_registers && shape.sets > 1 && length_ > call_.tuning().short_row) return false;
+  if (program_.any_span && shape.in_registers && shape.sets > 1 &&
+      length_ > call_.tuning().short_row)
+    return false;
   for (Index span = span_for(shape); lay(cut, shape, span); span *= 2) {
     if (shape.held > 0) return share(cut, shape, 1, 1);
     // More lanes to a row make longer chunks, and so fewer totals.
@@ -65,7 +67,10 @@ Index RowCutter::span_for(const ShapeFacts& shape) const {
     const bool few_rows = 2 * lanes_.extent < lane_count_;
     const Index used = lesser(lanes_.extent, lane_count_);
     const bool long_rows = length_ > call_.tuning().short_row * used / lane_count_;
-    return long_rows && (lengthwise_ || few_rows) ? lane_count_ : 1;
+    // Lanes that read across are transposed in registers. Stores along a row could not be.
+    const bool stores_across = program_.per_element && lanes_.stride[row_output] == 1 &&
+                               along_.innermost().stride[row_output] != 1;
+    return long_rows && ((lengthwise_ && !stores_across) || few_rows) ? lane_count_ : 1;
   }
   const Index values = Index{shape.slots} * shape.pack;
   const Index to_hold = lesser(power_of_two_up(shift_up(length_, values)), lane_count_);

@@ -38,6 +38,7 @@ struct RowGeometry {
   int block_rows;
   int last_rows;
   int tiles;
+  bool streams;
 
   RowGeometry() = default;
   [[gnu::noinline]] explicit RowGeometry(const RowCut& cut)
@@ -58,7 +59,8 @@ struct RowGeometry {
         set_rows(cut.set_rows),
         block_rows(set_rows > 0 ? block_sets * set_rows : static_cast<int>(cut.lanes.extent)),
         last_rows(static_cast<int>(cut.lanes.extent - (cut.blocks - 1) * block_sets * set_rows)),
-        tiles(cut.tiles) {
+        tiles(cut.tiles),
+        streams(cut.streams) {
     for (int i = 0; i < N; ++i) {
       lane_stride[i] = cut.lanes.stride[i];
       set_stride[i] = cut.sets.stride[i];

@@ -79,9 +79,11 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
   }
 
  private:
-  /// Registers cannot be indexed at run time, so there all sets are run, and the spare ones masked.
+  /// A GPU cannot index registers at run time, so there all sets are run, and the spare ones
+  /// masked.
   ULPZERO_KERNEL static int sets_of(const State& state) {
-    return in_registers || Shape::sets == 1 ? Shape::sets : state.place.sets;
+    return (in_registers && shapes::interleaved) || Shape::sets == 1 ? Shape::sets
+                                                                     : state.place.sets;
   }
 
   ULPZERO_KERNEL static auto& held(State& state, int set, const Tile& tile) {
@@ -109,14 +111,14 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
 
   ULPZERO_KERNEL void start(State& state, Index task, int group) const {
     state.place = geometry.template locate<values, in_registers>(task, group);
+    [[maybe_unused]] const int sets = sets_of(state);
     if constexpr (in_registers) {  // Every load is under way before any arithmetic.
       for_tiles(state.place, [&](const Tile& tile) {
         ULPZERO_IN_REGISTERS
-        for (int set = 0; set < Shape::sets; ++set) read<0>(state.held[set], state, set, tile);
+        for (int set = 0; set < sets; ++set) read<0>(state.held[set], state, set, tile);
       });
     }
     if constexpr (Program::row_hooks) {
-      const int sets = sets_of(state);
       ULPZERO_IN_REGISTERS
       for (int set = 0; set < sets; ++set) program.begin(rows_of(state, set), state.stats[set]);
     }
@@ -186,7 +188,7 @@ struct RowKernel : RowTiles<Program, Shape, from_partials> {
           total = fold_partials<Fold>(state, set, tile);
         } else {
           with_items<pass>(state, set, tile, [&](Item(&items)[values]) {
-            if constexpr (holds && !in_registers && pass > 0)
+            if constexpr (holds && !shapes::interleaved && pass > 0)
               this->prefetch_next_block(state.place, set, tile);
             total = fold_tile<Fold, Shape, (pass > 0 || Fold::positional)>(
                 cover(state.place, set, tile.count), tile.position,

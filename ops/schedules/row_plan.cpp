@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include <ulpzero/ops/schedules/row_search.hpp>
+#include <ulpzero/ops/schedules/streaming.hpp>
 
 namespace ulpzero::detail {
 namespace {
@@ -41,7 +42,9 @@ std::optional<SkewedCut> plan_skewed(const Call& call, const ProgramFacts& progr
   }
   const Index block = program.skewed_block;
   cut.partials = divide_up(along.iterations(), block);
-  if (rows_closer || 2 * cut.length < block ||
+  // Where a stretch ends, each lane finds its own addresses, which a CPU does one at a time.
+  const Index shortest = program.any_span ? block / 2 : 2 * block;
+  if (rows_closer || cut.length < shortest ||
       !within_budget(program, kept.iterations(), along.iterations(), cut.partials)) {
     return std::nullopt;
   }
@@ -83,6 +86,12 @@ RowPlan plan_rows(const Call& call, const RowProblem& problem, const ProgramFact
   for (const ShapeFacts& shape : program.shapes) {
     if (((usable >> plan.first.shape) & 1) != 0 && cutter.cut(plan.first, shape)) break;
     ++plan.first.shape;
+  }
+  if (program.per_element) {
+    Loops all = plan.kept;
+    for (const Loop& loop : along) all.push(loop);
+    plan.first.streams =
+        streams_out(call, all, row_output, problem.out, problem.in[0], program.element_bytes);
   }
   plan.skewed = plan_skewed(call, program, plan.kept, along);
   if (program.any_span) take_cheapest_cut(plan, {call, problem, program, cutter, usable});

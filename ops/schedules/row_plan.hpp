@@ -52,6 +52,7 @@ struct RowCut {
   int tiles = 1;    ///< For each group; a power of two if a row takes several groups.
   int members = 1;  ///< Groups that share an item.
   int team_items = 1;
+  bool streams = false;  ///< Of the results for each element.
   Index chunks = 1;
   /// Between the totals that the chunks leave, if there are several.
   Index partial_row_stride = 0;

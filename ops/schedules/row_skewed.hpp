@@ -164,6 +164,9 @@ struct SkewedKernel {
         const int first_phase = static_cast<int>(position(0) % block);
         const Lanes<int> phase = (lane_numbers() * skew + first_phase) & (block - 1);
         const Lanes<Total> total = join_skewed<Fold, slots>(totals, carries[set], phase);
+        if constexpr (!shapes::interleaved) {
+          if (!any(phase >= block - slots)) continue;
+        }
         each_lane([&](int lane) {
           const int into_block = lane_of(phase, lane);
           const int block_start = done - into_block;

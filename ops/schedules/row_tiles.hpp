@@ -53,7 +53,7 @@ struct RowTiles {
   }
 
   [[nodiscard]] ULPZERO_KERNEL TileCover cover(const RowPlace<N>& place, int set, int count) const {
-    return {geometry.log_span, count, geometry.rows_in(place, set)};
+    return {geometry.log_span, count, geometry.rows_in(place, set), geometry.streams};
   }
 
   template <int pass>
@@ -109,7 +109,7 @@ struct RowTiles {
   ULPZERO_KERNEL void prefetch_next_block(const RowPlace<N>& place, int set,
                                           const Tile& tile) const {
     if (geometry.log_span == 0) return;
-    if constexpr (Program::per_element) {
+    if (Program::per_element && !geometry.streams) {
       prefetch(out, geometry.origin(place, set, row_output) + tile.spot.offset[row_output],
                tile.count);
     }
@@ -178,7 +178,7 @@ struct RowTiles {
         return program.result(items[v], stats, words, Place{v, tile.position, covered});
       }
     };
-    for_steps<Shape, holds && !in_registers>(covered, [&](int first, int last, bool empty) {
+    for_steps<Shape, holds && !shapes::interleaved>(covered, [&](int first, int last, bool empty) {
       ULPZERO_UNROLL
       for (int v = first * Shape::pack; v < last * Shape::pack; ++v) {
         results[v] = empty ? Results(0) : result(v);

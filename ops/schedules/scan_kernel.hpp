@@ -180,6 +180,10 @@ struct ScanKernel {
     team.each([&](int group) {
       Scanned& own = held[group];
       read(own.tile, state[group].bands[set], position_of(group));
+      if constexpr (!Shape::in_registers) {
+        // This chunk is in the cache by now, so memory is free for the thread's likely next.
+        if (g.chained) state[group].bands[set].send_for_tile(g.band, in, step.position + g.round);
+      }
       own.total = scan_tile<Fold, Shape>(own.tile, log_span(), depth(), g.exclusive);
       if (in_train) store_rows(tile_totals(team, group), own.total, log_span());
     });

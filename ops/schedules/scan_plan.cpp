@@ -5,6 +5,7 @@
 
 #include <ulpzero/ops/schedules/estimate.hpp>
 #include <ulpzero/ops/schedules/scan_cost.hpp>
+#include <ulpzero/ops/schedules/streaming.hpp>
 
 namespace ulpzero::detail {
 namespace {
@@ -29,6 +30,9 @@ class Planner {
         groups_(call.usual_groups(traits.groups)) {
     kept_.sort_by_stride(band_output);
     kept_.merge();
+    Loops all = kept_;
+    all.push(along_);
+    streams_ = streams_out(call, all, band_output, problem.out, problem.in, traits.out_bytes);
     span_ = choice ? choice->span : traits.any_span ? choose_any_span() : choose_end_span();
     sets_ = choose_sets();
     if (traits.layered && tiles() == 1) deal_layers();
@@ -69,7 +73,8 @@ class Planner {
                          .log_team_rows = log2_up(team_rows()),
                          .stack_width = stack_width(),
                          .chained = chained,
-                         .exclusive = exclusive},
+                         .exclusive = exclusive,
+                         .round = (call_.busy_groups() / blocks() * steps_) << log_tile},
             .work = {"scan", blocks() * chunks(), groups_, team_scratch(), elements()}};
   }
 
@@ -253,7 +258,8 @@ class Planner {
                       .log_depth = log2_up(depth_),
                       .layers = first_slots(whole_.extent / piece_),
                       .fuller_layers = first_slots(whole_.extent / piece_ + 1),
-                      .fuller_rows = whole_.extent % piece_};
+                      .fuller_rows = whole_.extent % piece_,
+                      .streams = streams_};
     for (const int operand : {band_input, band_output}) {
       // Unsigned, since a hop that is never taken may overflow.
       using Bytes = std::uint64_t;
@@ -275,6 +281,7 @@ class Planner {
   int lanes_;
   Index rows_;
   int groups_;
+  bool streams_ = false;
   int span_ = 1;
   int sets_ = 1;
   int depth_ = traits_.slots;

@@ -61,6 +61,7 @@ struct ScanGeometry {
   int stack_width;    ///< Totals at each height of the stack in team scratch.
   bool chained;
   bool exclusive;
+  Index round;  ///< The positions in the chunks of a row that all CPU threads take at once.
 };
 
 struct ScanPlan {

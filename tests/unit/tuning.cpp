@@ -42,9 +42,11 @@ TEST_CASE("tuning changes the launches and never a bit") {
                     .serial_tiles = 0,
                     .whole_tiles = 0,
                     .patch_bytes = 16,
+                    .patch_columns = 16,
                     .patch_lines = 3,
                     .whole_patches = false,
                     .peel_grain = 0,
+                    .stream_bytes = 0,
                     .segment_chunk = 2,
                     .sort_teams = 1,
                     .sort_alone_tiles = 0};
