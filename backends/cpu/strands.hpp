@@ -16,13 +16,19 @@ struct Strands {
   static constexpr int batch = batch_;
   static constexpr int look_ahead = pack > 1 ? 8 : 0;
   static constexpr int long_batch = pack > 1 ? 8 : 0;
+  static constexpr bool spread = false;
+};
+
+struct SpreadStrands : Strands<lane_count, 1, 2> {
+  static constexpr int long_batch = 0;
+  static constexpr bool spread = true;
 };
 
 template <int bytes, int total_bytes, bool plain>
 struct Segments {
   using Sums = Strands<lane_count, greater(256 / total_bytes / lane_count, 1), 2>;
   using Chunks = Sums;
-  using Columns = Strands<1, 1, 8>;
+  using Columns = SpreadStrands;
   using Loose = Columns;
 };
 
@@ -37,6 +43,7 @@ struct SegmentTiles {
   static constexpr int across = lane_count;
   static constexpr int slots = 8;
   static constexpr int narrow = lane_count - 1;
+  static constexpr int fewest_apart = 512;
   static constexpr Index searching_tasks = std::numeric_limits<Index>::max();
   static constexpr int batch(int /*bytes*/) { return 1; }
 };
@@ -75,6 +82,16 @@ ULPZERO_FN void store_words(Bits* to, const PackOf<Word<Bits>, pack>& words) {
   } else {
     store_lanes(to, words);
   }
+}
+
+template <int pack, class Bits>
+ULPZERO_FN Simd<Word<Bits>> load_words(const Bits* from, const Spread& spread) {
+  return load_spread(from, spread);
+}
+
+template <int pack, class Bits>
+ULPZERO_FN void store_words(Bits* to, const Simd<Word<Bits>>& words, const Spread& spread) {
+  store_spread(to, words, spread);
 }
 
 template <class T, int size>

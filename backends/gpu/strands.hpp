@@ -19,6 +19,8 @@ struct Strands {
   static constexpr int batch = batch_;
   static constexpr int look_ahead = 0;  ///< Rows to prefetch.
   static constexpr int long_batch = 0;  ///< If not 0, the batch while more rows than that are left.
+  /// Whether a pack may have any stride, and end early with its line.
+  static constexpr bool spread = false;
 };
 
 /// For elements of this many bytes and totals of that many. Only `plain` floating sums have the
@@ -50,6 +52,8 @@ struct SegmentTiles {
   static constexpr int across = 1;       ///< Short segments that are folded as one pack.
   static constexpr int slots = 256 / lane_count;  ///< Terms in each lane of a group's block.
   static constexpr int narrow = 1;  ///< Up to so many adjacent columns are taken one by one.
+  /// Columns that lie apart are taken one by one if they have so many entries.
+  static constexpr int fewest_apart = 0;
   /// With more tasks than this, an earlier launch finds where the tiles start.
   static constexpr Index searching_tasks = 1024;
   /// Entries that a lane has in flight, if each takes this many bytes.

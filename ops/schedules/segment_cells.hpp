@@ -1,8 +1,6 @@
 // Folds the segments of a short axis, in many columns that cannot be read along rows. Each lane
-// takes a *cell*, one column of one segment, in the order of the output's memory.
+// of a GPU takes a *cell*, one column of one segment, in the order of the output's memory.
 #pragma once
-
-#include <cstdlib>
 
 #include <ulpzero/ops/schedules/segment_program.hpp>
 
@@ -16,9 +14,9 @@ class CellKernel {
   [[nodiscard]] static bool suits(const SegmentFoldProblem& problem) {
     constexpr int narrow = shapes::SegmentTiles<sizeof(Total)>::narrow;
     const Loops& columns = problem.columns;
-    const bool apart = runs_along_columns(problem) && std::abs(columns.innermost().stride[0]) > 1;
     return problem.segments.count > 0 && problem.segments.entries <= 1 << log_entries &&
-           columns.iterations() >= lane_count && (apart || columns.innermost().extent <= narrow);
+           columns.iterations() >= lane_count &&
+           (runs_along_columns(problem) || columns.innermost().extent <= narrow);
   }
 
   static void run(const Call& call, const SegmentFoldProblem& problem, const Program& program) {
@@ -30,27 +28,18 @@ class CellKernel {
     kernel.walk_ = Walk<3>(loops);
     kernel.cells_ = loops.iterations();
     const Index elements = kernel.cells_ + segments.entries * problem.columns.iterations();
-    launch_items(call, "cells", divide_up(kernel.cells_, each), elements, kernel);
+    launch_items(call, "cells", kernel.cells_, elements, kernel);
   }
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
     if (is_raised(unless_)) return;
-    for_items(team, task, divide_up(cells_, each), [&](Index item) {
-      const Index end = lesser((item + 1) * each, cells_);
-      Spot<3> spot{};
-      ULPZERO_KEEP_LOOP
-      for (Index cell = item * each; cell < end; ++cell) {
-        walk_.advance(spot, 1, cell);
-        fold(spot.offset);
-      }
-    });
+    for_items(team, task, cells_, [&](Index cell) { fold(walk_.at(cell).offset); });
   }
 
  private:
   using Rows = SegmentRows<Program>;
   using Total = typename Rows::Total;
-  static constexpr int log_entries = 9;                        ///< The axis has at most 2^this.
-  static constexpr Index each = shapes::interleaved ? 1 : 32;  ///< Cells for each lane.
+  static constexpr int log_entries = 9;  ///< The axis has at most 2^this.
   enum { in_input, in_output, in_segments };
 
   ULPZERO_KERNEL void fold(const Index* offset) const {

@@ -9,7 +9,7 @@ namespace ulpzero::inline ULPZERO_PRIVATE::kernel {
 Index segment_fold_scratch(const Call& call, const SegmentFoldProblem& problem) {
   Index bytes = 0;
   with_program(problem.dtype, problem.folding, [&]<class Program>(const Program& /*program*/) {
-    if (CellKernel<Program>::suits(problem)) return;
+    if (shapes::interleaved && CellKernel<Program>::suits(problem)) return;
     bytes = SegmentLaunch<Program>(call, problem).scratch_bytes();
   });
   return bytes;
@@ -17,8 +17,10 @@ Index segment_fold_scratch(const Call& call, const SegmentFoldProblem& problem) 
 
 void fold_segments(const Call& call, const SegmentFoldProblem& problem, std::byte* scratch) {
   with_program(problem.dtype, problem.folding, [&]<class Program>(const Program& program) {
-    if (CellKernel<Program>::suits(problem))
-      return CellKernel<Program>::run(call, problem, program);
+    if constexpr (shapes::interleaved) {
+      if (CellKernel<Program>::suits(problem))
+        return CellKernel<Program>::run(call, problem, program);
+    }
     SegmentLaunch<Program>(call, problem).run(program, scratch);
   });
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <initializer_list>
 
 #include <ulpzero/ops/schedules/segment_strands.hpp>
@@ -27,7 +28,7 @@ class SegmentLaunch {
         longest_(lesser(problem.longest, problem.segments.entries)),
         tiled_(takes_tiles()) {
     const Index entries = problem.segments.entries;
-    const Index row_bytes = width_ * Index{sizeof(Total)};
+    const Index row_bytes = (tiled_ ? width_ : padded_width()) * Index{sizeof(Total)};
     if (tiled_) {
       tiles_ = tiles_of(problem.segments);
       slots_ = tiles_ > 1 && longest_ > piece ? 2 * (entries / piece + 1) : 0;
@@ -64,6 +65,7 @@ class SegmentLaunch {
   using Input = typename Rows::Input;
   using Total = typename Rows::Total;
   using Tiles = shapes::SegmentTiles<sizeof(Total)>;
+  using Table = shapes::Segments<sizeof(Input), sizeof(Total), Program::plain>;
   static constexpr Index piece = Index{1} << Tiles::log_piece;
   static constexpr Index path = Tiles::capacity - piece;
 
@@ -78,7 +80,7 @@ class SegmentLaunch {
   /// Strands read along rows and tiles along columns, which must be long enough to fill them.
   [[nodiscard]] bool takes_tiles() const {
     return width_ <= Tiles::narrow ||
-           (runs_along_columns(problem_) &&
+           (runs_along_columns(problem_) && problem_.segments.entries >= Tiles::fewest_apart &&
             problem_.segments.entries + problem_.segments.count >= piece);
   }
 
@@ -111,20 +113,43 @@ class SegmentLaunch {
       run_map<3, 1>(call_, "pieces", loops, Join{rows, hints.cuts, totals, log_step});
   }
 
+  /// The loop that packs lie along, if there is any. Spread ones would be mostly empty in a short
+  /// loop.
+  [[nodiscard]] const Loop* line_loop() const {
+    const Loops& columns = problem_.columns;
+    if (columns.size() == 0) return nullptr;
+    const Loop* line = columns.end() - 1;
+    for (const Loop& loop : columns) {
+      if (Table::Columns::spread && 2 * line->extent < lesser<Index>(loop.extent, lane_count))
+        line = &loop;
+    }
+    return line;
+  }
+
+  [[nodiscard]] Index padded_width() const {
+    const Loop* const line = line_loop();
+    const Index extent = line != nullptr ? line->extent : 1;
+    return width_ / extent * round_up(extent, Table::Columns::pack);
+  }
+
   [[nodiscard]] Index unowned_windows() const {
     return problem_.segments.keyed || levels_.top == 0 ? 0 : levels_.windows(1);
   }
 
-  /// Takes as many columns as it can in packs, and the rest one by one.
+  /// Takes as many columns as it can in packs, and the rest one by one or spread.
   void run_strands(Rows rows, std::byte* scratch) const {
-    using Table = shapes::Segments<sizeof(Input), sizeof(Total), Program::plain>;
     const WindowOwners owners(rows.segments, levels_.log_chunk, scratch + table_);
     owners.find(call_, unowned_windows());
 
     constexpr Index pack = Table::Sums::pack;
-    Loops outer = problem_.columns;
-    Loop inner = outer.pop();
-    const Index packs = packs_fit(pack) ? inner.extent / pack : 0;
+    const Loop* const line = line_loop();
+    Loop inner = line != nullptr ? *line : Loop{};
+    Loops outer;
+    for (const Loop& loop : problem_.columns) {
+      if (&loop != line) outer.push(loop);
+    }
+    const bool adjacent = inner.stride[0] == 1 && inner.stride[1] == 1;
+    const Index packs = adjacent && packs_fit(pack) ? inner.extent / pack : 0;
     run_columns<typename Table::Chunks, typename Table::Sums>(rows, owners, outer,
                                                               {packs, {pack, pack}}, scratch);
 
@@ -154,30 +179,42 @@ class SegmentLaunch {
   void run_columns(const Rows& rows, const WindowOwners& owners, Loops columns, const Loop& inner,
                    std::byte* scratch) const {
     if (inner.extent == 0) return;
-    columns.push(inner);
+    SpreadLine line{inner.extent, {inner.stride[0], inner.stride[1]}, false, {}};
+    if constexpr (Sums::spread) {
+      constexpr Index pack = Sums::pack;
+      line.down_columns = std::abs(line.step[1]) > greater<Index>(std::abs(rows.out_stride), 1) ||
+                          runs_along_columns(problem_);
+      for (Loop& loop : columns) loop.stride[2] = 0;
+      columns.push(
+          {divide_up(line.extent, pack), {line.step[0] * pack, line.step[1] * pack, pack}});
+    } else {
+      columns.push(inner);
+    }
     for (int level = 1; level <= levels_.top; ++level)
-      run_level<Chunks>(rows, owners, columns, level, scratch);
-    run_level<Sums>(rows, owners, columns, levels_.top + 1, scratch);
+      run_level<Chunks>(rows, owners, columns, line, level, scratch);
+    run_level<Sums>(rows, owners, columns, line, levels_.top + 1, scratch);
   }
 
   template <class Shape>
-  void run_level(const Rows& rows, const WindowOwners& owners, const Loops& columns, int level,
-                 std::byte* scratch) const {
+  void run_level(const Rows& rows, const WindowOwners& owners, const Loops& columns,
+                 SpreadLine line, int level, std::byte* scratch) const {
     using Kernel = StrandKernel<Program, Shape>;
     const bool final = level > levels_.top;
     const Index results = final ? rows.segments.count : levels_.windows(level);
     const Index width = columns.iterations();
     const Index strands = divide_up(width, Shape::packs);
+    line.rows = Divider(greater<Index>(results, 1));
     const Kernel kernel{rows,
                         owners,
                         problem_.unless,
                         levels_,
-                        Walk<2>(columns),
+                        decltype(Kernel::columns)(columns),
                         width,
                         Divider(strands),
                         results * strands,
                         reinterpret_cast<Word<Total>*>(scratch + totals_),
-                        level};
+                        level,
+                        line};
     const Index elements = (results + levels_.windows(final ? 0 : level - 1)) * width * Shape::pack;
     launch_items(call_, final ? "sums" : "chunks", kernel.items, elements, kernel);
   }

@@ -47,6 +47,7 @@ struct SegmentSums {
 };
 
 /// The tree over get(0), ..., get(count - 1), at most 2^log_most values or packs, by one lane.
+/// It asks for each once, in order.
 template <class Fold, int log_most, class Get>
 ULPZERO_KERNEL auto fold_few(int count, const Get& get) {
   using V = decltype(get(0));
@@ -90,7 +91,8 @@ void launch_items(const Call& call, const char* phase, Index items, Index elemen
 
 /// Whether the input's entries lie closer together than its columns.
 inline bool runs_along_columns(const SegmentFoldProblem& problem) {
-  return std::abs(problem.columns.innermost().stride[0]) > std::abs(problem.in_stride);
+  return std::abs(problem.columns.innermost().stride[0]) >
+         greater<Index>(std::abs(problem.in_stride), 1);
 }
 
 /// A problem and its program, as kernels see them.
@@ -136,9 +138,12 @@ struct SegmentRows {
     return out_origin + segments.key(segment) * out_stride;
   }
 
+  // A pack is contiguous and whole, unless a Spread is given.
+
   template <int pack>
-  ULPZERO_KERNEL PackOf<Total, pack> load(const Input* from) const {
-    return each_value(load_words<pack>(from), [&](const auto& word) { return program.term(word); });
+  ULPZERO_KERNEL PackOf<Total, pack> load(const Input* from, const auto&... spread) const {
+    return each_value(load_words<pack>(from, spread...),
+                      [&](const auto& word) { return program.term(word); });
   }
 
   /// Stores the result of a segment of `count` entries at out[offset].
@@ -154,21 +159,27 @@ struct SegmentRows {
   // The two steps of that.
 
   template <int pack>
-  ULPZERO_KERNEL PackOf<Total, pack> with_old(Index offset,
-                                              const PackOf<Total, pack>& total) const {
-    return Fold::join(load<pack>(static_cast<const Input*>(out) + offset), total);
+  ULPZERO_KERNEL PackOf<Total, pack> with_old(Index offset, const PackOf<Total, pack>& total,
+                                              const auto&... spread) const {
+    return Fold::join(load<pack>(static_cast<const Input*>(out) + offset, spread...), total);
   }
   template <int pack>
-  ULPZERO_KERNEL void put(Index offset, const PackOf<Total, pack>& total, Index count) const {
+  ULPZERO_KERNEL void put(Index offset, const PackOf<Total, pack>& total, Index count,
+                          const auto&... spread) const {
     Input* const to = static_cast<Input*>(out) + offset;
     const auto words = each_value(total, [&](const auto& x) { return program.result(x, count); });
     if constexpr (Program::may_widen && sizeof(Input) < sizeof(std::uint64_t)) {
-      if (widens) return store_words<pack>(static_cast<std::uint64_t*>(out) + offset, words);
-      store_words<pack>(to, each_value(words, [](const auto& word) {
-                          return convert<Word<Input>>(word) & Word<Input>{Input(~Input{0})};
-                        }));
+      if (widens)
+        return store_words<pack>(static_cast<std::uint64_t*>(out) + offset, words, spread...);
+      store_words<pack>(to,
+                        each_value(words,
+                                   [](const auto& word) {
+                                     return convert<Word<Input>>(word) &
+                                            Word<Input>{Input(~Input{0})};
+                                   }),
+                        spread...);
     } else {
-      store_words<pack>(to, words);
+      store_words<pack>(to, words, spread...);
     }
   }
 };

@@ -39,6 +39,15 @@ struct ChunkLevels {
   }
 };
 
+/// The loop over columns that spread packs lie along.
+struct SpreadLine {
+  Index extent;
+  Index step[2];  ///< In the input and the output.
+  /// Whether one strand of all rows comes before the next, as it should if rows share cache lines.
+  bool down_columns;
+  Divider rows;
+};
+
 template <class Program, class Shape>
 struct StrandKernel {
   using bounds = Shape;
@@ -55,15 +64,21 @@ struct StrandKernel {
   WindowOwners owners;  ///< Of the lowest chunks' windows, if the segments have no keys.
   Alarm unless;
   ChunkLevels levels;
-  Walk<2> columns;  ///< From a pack's number to its offsets in the input and the output.
+  /// From a pack's number to its offsets in the input, the output and, if it is spread, its line.
+  Walk<Shape::spread ? 3 : 2> columns;
   Index width;      ///< In packs.
   Divider strands;  ///< Lanes that share a row.
   Index items;
   Word<C>* totals;
   int level;  ///< Whose totals to make; above the top for the results themselves.
+  SpreadLine line;
 
   ULPZERO_KERNEL void operator()(Team& team, Index task) const {
-    for_items(team, task, items, [&](Index item) { run(strands.divide(item)); });
+    for_items(team, task, items, [&](Index item) {
+      const bool down = Shape::spread && line.down_columns;
+      const auto [slow, fast] = (down ? line.rows : strands).divide(item);
+      run(down ? fast : slow, down ? slow : fast);
+    });
   }
 
  private:
@@ -174,7 +189,19 @@ struct StrandKernel {
     }
   }
 
-  ULPZERO_KERNEL Strand fold_entries(Index first, int count, Index strand, Waiting& waiting) const {
+  /// Returns use(), with the Spread of the strand's pack in an operand if there is one.
+  template <class Use>
+  ULPZERO_KERNEL auto with_spread(Index strand, int operand, const Use& use) const {
+    if constexpr (Shape::spread) {
+      const Index left = line.extent - columns.at(strand).offset[2];
+      return use(Spread{line.step[operand], static_cast<int>(lesser<Index>(left, pack))});
+    } else {
+      return use();
+    }
+  }
+
+  ULPZERO_KERNEL Strand fold_entries(Index first, int count, Index strand, Waiting& waiting,
+                                     const auto&... spread) const {
     Index offsets[packs];
     find_columns(offsets, strand, 0);
     const auto find = [&](int i) {
@@ -186,7 +213,7 @@ struct StrandKernel {
       return input_row(first + i);
     };
     const auto load = [&](const Input* row, int j) {
-      return problem.template load<pack>(row + offsets[j]);
+      return problem.template load<pack>(row + offsets[j], spread...);
     };
     if constexpr (Program::weighted) {
       using Row = Pair<const Input*, C>;
@@ -214,8 +241,10 @@ struct StrandKernel {
     Waiting waiting;
     const int entries = left_at(0);
     bool has_tail = entries > 0;
-    Strand sum = has_tail ? fold_entries(range.end - entries, entries, strand, waiting)
-                          : Strand::all(problem.program.none());
+    const auto fold_tail = [&](const auto&... spread) {
+      return fold_entries(range.end - entries, entries, strand, waiting, spread...);
+    };
+    Strand sum = has_tail ? with_spread(strand, 0, fold_tail) : Strand::all(problem.program.none());
 
     for (int at = 1; at < level && (length >> (at * levels.log_chunk)) > 0; ++at) {
       const int count = left_at(at);
@@ -235,8 +264,7 @@ struct StrandKernel {
     return sum;
   }
 
-  ULPZERO_KERNEL void run(const Divider::Result& item) const {
-    const auto [number, strand] = item;
+  ULPZERO_KERNEL void run(Index number, Index strand) const {
     const Segments& segments = problem.segments;
     const bool final = level > levels.top;
     const bool stopped = is_raised(unless);
@@ -254,7 +282,11 @@ struct StrandKernel {
     }
 
     const Strand sum = fold_range(range, strand);
-    if (final) return store(sum, number, range.end - range.begin, strand);
+    if (final) {
+      return with_spread(strand, 1, [&](const auto&... spread) {
+        store(sum, number, range.end - range.begin, strand, spread...);
+      });
+    }
     auto* const row = totals + (levels.rows_below(level) + number) * width * pack;
     ULPZERO_UNROLL
     for (int j = 0; j < packs; ++j) {
@@ -265,7 +297,8 @@ struct StrandKernel {
     }
   }
 
-  ULPZERO_KERNEL void store(Strand sum, Index segment, Index count, Index strand) const {
+  ULPZERO_KERNEL void store(Strand sum, Index segment, Index count, Index strand,
+                            const auto&... spread) const {
     const Index row = problem.out_row(segment);
     Index offsets[packs];
     find_columns(offsets, strand, 1);
@@ -275,14 +308,14 @@ struct StrandKernel {
       for (int j = 0; j < packs; ++j) {
         if (!shapes::interleaved && column(strand, j) >= width) continue;
         const Index own = column(strand, j) < width ? offsets[j] : offsets[0];
-        sum.part[j] = problem.template with_old<pack>(row + own, sum.part[j]);
+        sum.part[j] = problem.template with_old<pack>(row + own, sum.part[j], spread...);
       }
       ++count;
     }
     ULPZERO_UNROLL
     for (int j = 0; j < packs; ++j) {
       if (column(strand, j) < width)
-        problem.template put<pack>(row + offsets[j], sum.part[j], count);
+        problem.template put<pack>(row + offsets[j], sum.part[j], count, spread...);
     }
   }
 };
