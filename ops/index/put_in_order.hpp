@@ -61,17 +61,13 @@ struct PutInOrder {
   }
 };
 
-/// Cuts a selection of `line_up_along` into shares. Here each column counts as a line.
+/// Cuts a selection of `line_up_along` into shares.
 class InOrder {
  public:
-  explicit InOrder(const Selection& selection) : selection_(selection), shares_(selection.columns) {
-    for (const Loop& loop : selection.positions) {
-      if (loop.stride[in_table] == 0) {
-        along_ = loop;
-      } else {
-        shares_.push(loop);
-      }
-    }
+  explicit InOrder(const Selection& selection) : selection_(selection) {
+    const TableLines lines = lines_of(selection).value_or(TableLines{});
+    along_ = lines.along;
+    shares_ = lines.across;
     shares_.sort_by_stride(in_table);
     shares_.merge();
     const bool neighbours = along_.extent == 1 || std::abs(shares_.innermost().stride[in_table]) <

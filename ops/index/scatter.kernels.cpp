@@ -1,7 +1,9 @@
 // What is done with grouped indices: the segment schedule folds each destination's rows, or the
 // last of them is copied.
+#include <optional>
 #include <utility>
 
+#include <ulpzero/ops/index/claims.hpp>
 #include <ulpzero/ops/index/grouping.hpp>
 #include <ulpzero/ops/index/indices.hpp>
 #include <ulpzero/ops/index/put_in_order.hpp>
@@ -111,6 +113,16 @@ auto with_grouping(const Call& call, const Accumulation& problem, const Use& use
   return use(grouping_for(call, problem.selection, problem.drops));
 }
 
+std::optional<Claims> claims_for(const Call& call, const Accumulation& problem) {
+  const Folding folding = problem.folding();
+  if (folding != Folding::min && folding != Folding::max) return std::nullopt;
+  // Short lines take a launch less.
+  if (problem.selection.positions.iterations() < call.busy_groups() * lane_count &&
+      ShortLines::plan(call, problem))
+    return std::nullopt;
+  return Claims::plan(problem.selection);
+}
+
 /// Copies the last row of each segment. Its loops count segments in the place of indices.
 template <class T>
 struct PutLast {
@@ -169,6 +181,10 @@ Alarm TakeKernels<this_side>::check(Call& call, const Selection& selection, Alar
 template <>
 Index ScatterKernels<this_side>::scratch_bytes(const Call& call, const Accumulation& problem) {
   if (const auto sheets = Sheets::plan(call, problem)) return sheets->scratch_bytes();
+  if (const auto claims = claims_for(call, problem)) {
+    return size_of(problem.selection.dtype) == 8 ? claims->scratch_bytes<std::uint64_t>()
+                                                 : claims->scratch_bytes<std::uint32_t>();
+  }
   if (ShortLines::plan(call, problem)) return 0;
   return with_grouping(call, problem, [&](const auto& grouping) {
     return round_up(grouping.scratch_bytes(), 64) +
@@ -182,6 +198,15 @@ void ScatterKernels<this_side>::accumulate(Call& call, const Accumulation& probl
   if (const auto sheets = Sheets::plan(call, problem)) {
     if (!problem.drops) TakeKernels<this_side>::check(call, problem.selection, alarm);
     return sheets->fold(call, problem, scratch, alarm);
+  }
+  if (const auto claims = claims_for(call, problem)) {
+    return with_width(problem.selection.dtype, [&]<class Bits>(std::type_identity<Bits>) {
+      const ExtremeWins<Bits> rule{{problem.selection.dtype, problem.folding() == Folding::min},
+                                   static_cast<const Bits*>(problem.source),
+                                   static_cast<Bits*>(problem.out.data),
+                                   problem.old == Accumulation::Old::joined};
+      claims->run(call, rule, scratch, alarm);
+    });
   }
   if (const auto lines = ShortLines::plan(call, problem)) {
     TakeKernels<this_side>::check(call, problem.selection, alarm);
@@ -208,6 +233,13 @@ void ScatterKernels<this_side>::scatter(Call& call, const Selection& selection, 
     const Alarm alarm = TakeKernels<this_side>::check(call, selection);
     return with_width(selection.dtype, [&](auto type) {
       lines.put<TypeIn<decltype(type)>>(call, source, out, alarm);
+    });
+  }
+  if (const auto claims = Claims::plan(selection)) {
+    return with_width(selection.dtype, [&]<class T>(std::type_identity<T>) {
+      std::byte* const scratch = call.lease(claims->scratch_bytes<typename LastWins<T>::Key>());
+      claims->run(call, LastWins<T>{static_cast<const T*>(source), static_cast<T*>(out)}, scratch,
+                  call.arm_alarm());
     });
   }
   const Grouping grouping = grouping_for(call, selection, false);

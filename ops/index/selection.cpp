@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <ulpzero/ops/checks.hpp>
 #include <ulpzero/ops/index/kernels.hpp>
@@ -27,6 +28,18 @@ void queue_check(Call& call, const ConstTensor& indices, Index length) {
 }
 
 }  // namespace
+
+std::optional<TableLines> lines_of(const Selection& selection) {
+  TableLines lines{{}, selection.columns};
+  for (const Loop& loop : selection.positions) {
+    if (loop.stride[in_table] != 0) {
+      lines.across.push(loop);
+    } else if (std::exchange(lines.along, loop).extent > 1) {
+      return std::nullopt;
+    }
+  }
+  return lines;
+}
 
 Dims taken_shape(const Call& call, const Dims& table, const Dims& indices, int axis) {
   if (table.size() - 1 + indices.size() > max_rank) {

@@ -1,6 +1,8 @@
 // How the arguments of the operators that take indices line up, and what is said of a bad index.
 #pragma once
 
+#include <optional>
+
 #include <ulpzero/backends/call.hpp>
 #include <ulpzero/core/loops.hpp>
 #include <ulpzero/core/tensor.hpp>
@@ -22,6 +24,15 @@ struct Selection {
   Loops positions;
   Loops columns;  ///< The rest, along which an index stands for a whole row.
 };
+
+/// A Selection's loops, by whether they stay on one line of the table.
+struct TableLines {
+  Loop along;
+  Loops across;  ///< Each column counts as a line.
+};
+
+/// Absent if several loops run along a line, which never happens after `line_up_along`.
+std::optional<TableLines> lines_of(const Selection& selection);
 
 /// The table's shape, with the shape of the indices in place of the axis.
 Dims taken_shape(const Call& call, const Dims& table, const Dims& indices, int axis);

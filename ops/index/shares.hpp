@@ -78,7 +78,7 @@ ULPZERO_KERNEL void map_in_order(const Walk<N>& walk, Index first, Index last, c
 }
 
 /// A run of a map's iterations, line by line. The body may take a whole stretch of a line itself,
-/// with `run(iteration, offsets, steps, count)`.
+/// with `run(iteration, offsets, steps, count)`. One that says `any_order` ignores the iteration.
 template <int N, class Body>
 struct MapShare {
   Body body;
@@ -104,6 +104,18 @@ struct MapShare {
       const Index count = lesser(length.divisor() - skipped, last - first);
       Index offset[N];
       for (int n = 0; n < N; ++n) offset[n] = spot.offset[n] + skipped * step[n];
+      if constexpr (requires { Body::any_order; }) {
+        // Very short lines are gone through side by side, the last of them as usual.
+        const Index whole = count == length.divisor() && count <= few
+                                ? lesser(spot.run, length.divide(last - first).quotient) - 1
+                                : 0;
+        if (whole > count) {
+          run_across(offset, whole);
+          first += whole * count;
+          lines.advance(spot, whole, line += whole);
+          std::copy_n(spot.offset, N, offset);
+        }
+      }
       run(first, offset, count);
       first += count;
       if (first == last) return;
@@ -111,6 +123,17 @@ struct MapShare {
   }
 
  private:
+  static constexpr Index few = 8;
+
+  ULPZERO_KERNEL void run_across(Index* offset, Index count) const {
+    Index apart[N];
+    for (int n = 0; n < N; ++n) apart[n] = lines.step(n);
+    for (Index i = 0; i < length.divisor(); ++i) {
+      body.run(0, offset, apart, count);
+      for (int n = 0; n < N; ++n) offset[n] += step[n];
+    }
+  }
+
   ULPZERO_KERNEL void run(Index first, Index* offset, Index count) const {
     if constexpr (requires { body.run(first, offset, step, count); }) {
       body.run(first, offset, step, count);

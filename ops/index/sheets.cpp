@@ -25,13 +25,8 @@ SheetLayout layout_of(const Sheets& plan) {
 /// The first `count` of a register's worth of elements, `step` apart.
 template <class T>
 ULPZERO_FN Lanes<Word<T>> load_some(const T* data, Index offset, Index step, int count) {
-  if (step == 1) [[likely]] {
-    prefetch(data, offset + Index{2048 / sizeof(T)}, lane_count);
-    return count == lane_count ? load_lanes(data + offset) : load_first_lanes(data + offset, count);
-  }
-  Lanes<Word<T>> tile[1];
-  load_tile<TileShape<1, 1>>(tile, data, offset, step, 0, {log2_of<lane_count>, count, 1});
-  return tile[0];
+  if (step == 1) prefetch(data, offset + Index{2048 / sizeof(T)}, lane_count);
+  return load_spread(data + offset, {step, count});
 }
 
 /// Calls use(offsets, count) for each register's worth of a nest of two loops.
@@ -155,9 +150,8 @@ struct SheetKernel {
     if constexpr (Fold::ordered) {
       if (mean) total = total / convert<Total>(counts);
     }
-    const Lanes<Word<Input>> tile[] = {
-        select(named, convert<Word<Input>>(program.result(total, 0)), before)};
-    store_tile<TileShape<1, 1>>(tile, out, at[in_table], step, 0, {log2_of<lane_count>, count, 1});
+    const auto results = convert<Word<Input>>(program.result(total, 0));
+    store_spread(out + at[in_table], select(named, results, before), {step, count});
   }
 };
 
@@ -176,15 +170,11 @@ std::optional<Sheets> Sheets::plan(const Call& call, const Accumulation& problem
       columns > Sizes::most_columns || (problem.drops && selection.wide_indices)) {
     return std::nullopt;
   }
+  const std::optional<TableLines> split = lines_of(selection);
+  if (!split) return std::nullopt;
   Sheets plan;
-  plan.outer = selection.columns;
-  for (const Loop& loop : selection.positions) {
-    if (loop.stride[in_table] != 0) {
-      plan.outer.push(loop);
-    } else if (std::exchange(plan.along, loop).extent > 1) {
-      return std::nullopt;
-    }
-  }
+  plan.along = split->along;
+  plan.outer = split->across;
   const Index length = selection.length;
   if (length > Index{Sizes::most_parts} * Sizes::largest ||
       length > Sizes::most_idle * plan.along.extent) {
@@ -215,8 +205,10 @@ std::optional<Sheets> Sheets::plan(const Call& call, const Accumulation& problem
     plan.total_bytes = sizeof(typename Program::Fold::Total);
     plan.ordered = Program::Fold::ordered;
   });
-  // A tally of few destinations stays in the cache too, and its threads share the indices.
-  if (plan.ordered && plan.parts > 1 && length <= Sizes::cached) return std::nullopt;
+  // A tally's threads share the indices. It is quicker if its counters stay in the cache too, or if
+  // a sheet's slots would keep filling up.
+  const bool crowded = plan.along.extent >= Sizes::slots * length;
+  if (plan.ordered && plan.parts > 1 && (length <= Sizes::cached || crowded)) return std::nullopt;
   const Index entries = lines * plan.along.extent;
   if ((plan.scratch_bytes() - Sizes::free_bytes) / Sizes::entry_bytes > entries)
     return std::nullopt;

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <utility>
 
 #include <ulpzero/ops/index/indices.hpp>
 #include <ulpzero/ops/schedules/segment_extremes.hpp>
@@ -58,15 +57,11 @@ class ShortLines {
   static std::optional<ShortLines> plan(const Call& call, const Accumulation& problem) {
     if (!shapes::interleaved || problem.sorted != nullptr || problem.drops) return std::nullopt;
     const Selection& selection = problem.selection;
+    const std::optional<TableLines> split = lines_of(selection);
+    if (!split) return std::nullopt;
     ShortLines lines;
-    lines.loops_ = selection.columns;
-    for (const Loop& loop : selection.positions) {
-      if (loop.stride[in_table] != 0) {
-        lines.loops_.push(loop);
-      } else if (std::exchange(lines.along_, loop).extent > 1) {
-        return std::nullopt;
-      }
-    }
+    lines.along_ = split->along;
+    lines.loops_ = split->across;
     const Index length = lines.along_.extent;
     if (length > longest) return std::nullopt;
     // Neighbouring lanes take one line, however it lies, and so share their reads of it.

@@ -83,6 +83,13 @@ TEST_SUITE("scatter" * needs_float32) {
     }
   }
 
+  TEST_CASE("a bad index among many that a maximum takes") {
+    const Case c = scattering({"scatter_reduce", f32, {50}, 0}, anywhere({9001}, 50),
+                              {.reduce = ScatterReduction::max});
+    check_indices_refused(c, {i64, {9001}, {}, window(0, 50, 17, 5)},
+                          {"index 50 ", "position 17 "});
+  }
+
   TEST_CASE("the bad position is the first in C order, however the indices lie") {
     for (const std::string& op : along_operators) {
       const Case c = along({op, f32, {9, 6}, 0}, anywhere({50, 6}, 9));

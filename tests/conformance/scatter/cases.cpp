@@ -76,6 +76,23 @@ void add_axes_and_layouts(Table& table) {
            anywhere({2, 3, 2, 2, 65, 2, 3, 2}, 5, i32, {.pad = 1}));
 }
 
+/// Lines too long to search, whose destinations a GPU claims. Many elements tie for each.
+void add_extremes(Table& table) {
+  const auto add = [&](const Call& call, const Operand& indices) {
+    table.push_back(scattering(call, indices, {.reduce = max}));
+    table.push_back(scattering(call, indices, {.reduce = min, .include_self = false}));
+  };
+  const char* const op = "scatter_reduce";
+  for (const Layout& layout : {Layout{.left = true}, Layout{.step = 2, .flip = {1, 2}}}) {
+    add({op, f32, {3, 40, 5}, 1, layout, special(4)}, anywhere({3, 67, 5}, 40));
+    add({op, f32, {3, 40, 5}, 1, {}, special(4), layout}, anywhere({3, 67, 5}, 40));
+    add({op, f32, {3, 40, 5}, 1, {}, special(4)}, anywhere({3, 67, 5}, 40, i32, layout));
+  }
+  add({op, i32, {4, 1}, 1, {}, uniform(-3, 3)}, anywhere({4, 9001}, 1));
+  add({op, f32, {two_to(21) + 1}, 0}, {i64, {two_to(22) + 3}, {}, zipf(two_to(21))});
+  add({op, DType::float16, {300001, 9}, 1}, anywhere({300001, 11}, 9));
+}
+
 void add_shapes(Table& table) {
   const std::string take = "take_along_axis";
   table.push_back(taking_along({take, f32, {6, 9, 4}, 1}, anywhere({1, 30, 1}, 9)));
@@ -163,6 +180,10 @@ void add_past(Table& table, std::int64_t n) {
                                 {i32, {rows, 4100}, {}, constant(-1)}));
   ungrouped.spot = [](std::int64_t i) { return i % 65536 == 65535 ? (2U + 4100) % 256 : 2U; };
   table.push_back(ungrouped);
+  Case claimed = scattering({"scatter_reduce", byte, {rows, 65536}, 1, {}, constant(2)},
+                            {i32, {rows, 8200}, {}, constant(-1)}, {.reduce = min});
+  claimed.spot = [](std::int64_t i) { return i % 65536 == 65535 ? 1U : 2U; };
+  table.push_back(ones_into_twos(claimed));
   table.push_back(ones_into_twos(scattering({"scatter", byte, {rows, 65536}, 0, {}, constant(2)},
                                             {i32, {40, 65536}, {.broadcast = {1}}, constant(-3)}))
                       .gives(window(2, 1, n, 65536)));
@@ -176,6 +197,7 @@ void add_past(Table& table, std::int64_t n) {
 void add_scatter_cases(Table& table) {
   add_every_type(table);
   add_axes_and_layouts(table);
+  add_extremes(table);
   add_shapes(table);
   add_lines(table);
   add_repeated(table);
