@@ -51,8 +51,7 @@ using Products = ShapeList<Product<bytes>>;
 
 inline constexpr int least_product_lines = 6;
 inline constexpr int least_product_terms = 4;
-/// With so many terms, two rows are worth the packing of an image, whose edges then need no masks.
-inline constexpr Index long_image_terms = 128;
+inline constexpr int least_image_lines = 2;
 
 }  // namespace shapes
 

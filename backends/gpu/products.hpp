@@ -56,8 +56,8 @@ using Products =
 /// Fewer rows or columns, or terms, are left to other forms.
 inline constexpr int least_product_lines = 17;
 inline constexpr int least_product_terms = 9;
-/// With so many terms, an image is tiled for as few as two rows. Here it never is.
-inline constexpr Index long_image_terms = INT64_MAX;
+/// But an image with long sums is tiled for so few rows.
+inline constexpr int least_image_lines = 7;
 
 }  // namespace shapes
 

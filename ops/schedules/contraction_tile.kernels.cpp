@@ -74,10 +74,11 @@ namespace ulpzero::detail {
 template <Side side>
 bool TiledForm<side>::suits(const Call& /*call*/, const Contraction& problem) {
   namespace shapes = kernel::shapes;
+  constexpr Index long_sum = 128;
   const Index terms = problem.k.iterations();
-  const bool long_image =
-      problem.image && problem.batch.size() == 0 && terms >= shapes::long_image_terms;
-  return problem.m.iterations() >= (long_image ? 2 : shapes::least_product_lines) &&
+  const bool long_image = problem.image && problem.batch.size() == 0 && terms >= long_sum;
+  return problem.m.iterations() >=
+             (long_image ? shapes::least_image_lines : shapes::least_product_lines) &&
          problem.n.iterations() >= shapes::least_product_lines &&
          terms >= shapes::least_product_terms && fits_sources(problem);
 }
