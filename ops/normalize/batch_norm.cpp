@@ -49,7 +49,9 @@ class Channels {
 
 void normalize(Call& call, const Channels& channels, const ConstTensor& x, const Tensor& out,
                const PerRow& per_channel, const Normalization& settings) {
-  const RowProblem rows = make_row_problem({&x, nullptr, nullptr}, &out, channels.other_axes());
+  RowProblem rows = make_row_problem({&x, nullptr, nullptr}, &out, channels.other_axes());
+  // With nothing to sum, a channel may be gone through in the order of memory.
+  if (settings.statistics == Statistics::given) rows.reduced.sort_by_stride(row_input);
   on_side<NormKernels>(call,
                        [&](auto kernels) { kernels.forward(call, rows, per_channel, settings); });
 }
